@@ -1,0 +1,1 @@
+"""Nested entity recognition for spaCy, from little supervision."""

@@ -1,0 +1,1 @@
+"""What spaCy sees: factories, registered functions and Doc conversion."""

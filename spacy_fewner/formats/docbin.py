@@ -1,0 +1,44 @@
+"""spaCy's DocBin."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..records import Record
+from .docs import doc_to_record, record_to_doc
+from .files import replacing
+
+
+def read_docbin(path: Path, *, spans_key: str | None) -> Iterator[Record]:
+    """Read the group `spans_key`, or the texts alone if that is None.
+
+    `doc.ents` stands in where the file has no span group at all, or the key is "ents".
+    """
+    try:
+        docbin = DocBin().from_disk(path)
+    except (ValueError, KeyError, TypeError):
+        raise InputError(
+            f"{path}: not a DocBin, or a damaged one. Save it again with "
+            "DocBin.to_disk, and do not compress it."
+        ) from None
+    vocab = Vocab()
+    use_ents = False
+    if spans_key is not None:
+        keys = {key for doc in docbin.get_docs(vocab) for key in doc.spans}
+        use_ents = spans_key not in keys and (not keys or spans_key == "ents")
+    for number, doc in enumerate(docbin.get_docs(vocab), 1):
+        origin = f"{path}, document {number}"
+        if spans_key is None:
+            yield Record(doc.text, complete=False, origin=origin)
+        else:
+            yield doc_to_record(doc, spans_key, origin=origin, use_ents=use_ents)
+
+
+def write_docbin(path: Path, records: Iterable[Record], *, spans_key: str) -> None:
+    vocab = Vocab()
+    docs = (record_to_doc(record, vocab, spans_key) for record in records)
+    with replacing(path) as draft:
+        DocBin(attrs=["ORTH"], docs=docs).to_disk(draft)

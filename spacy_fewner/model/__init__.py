@@ -1,0 +1,1 @@
+"""The neural span model. Torch only: nothing here knows spaCy."""

@@ -1,0 +1,126 @@
+"""Everything that touches the transformers library."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from transformers import (
+    MODEL_MAPPING,
+    AutoConfig,
+    AutoTokenizer,
+    PreTrainedModel,
+    PretrainedConfig,
+)
+from transformers.utils import logging
+
+from ..errors import InputError
+from .pieces import SpecialPieces
+
+# RoBERTa's family keeps the first two positions for padding.
+_RESERVED_POSITIONS = 2
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    """A transformer with its tokenizer. It reads at most `max_pieces` at once."""
+
+    transformer: PreTrainedModel
+    tokenizer: Tokenizer
+    special: SpecialPieces
+    max_pieces: int
+
+
+def load_pretrained(name: str, *, depth: float) -> Pretrained:
+    """Load the lowest `depth` share of a model's layers, from the hub or a folder."""
+    try:
+        with _quiet():
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            _keep_lowest_layers(config, depth)
+            transformer = _build(config, name, use_safetensors=True)
+        special = _special_pieces(tokenizer)
+    except (OSError, ValueError, KeyError, AttributeError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Cannot load the encoder '{name}': {cause}\n"
+            "Name a model on huggingface.co, such as "
+            "'google-bert/bert-base-multilingual-cased', or a folder that holds "
+            "config.json, model.safetensors and tokenizer.json."
+        ) from error
+    # Many tokenizers declare no limit, so the model's own is consulted too.
+    positions = getattr(config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
+    max_pieces = min(tokenizer.model_max_length, positions)
+    return Pretrained(transformer, tokenizer.backend_tokenizer, special, max_pieces)
+
+
+def describe(transformer: PreTrainedModel) -> dict[str, Any]:
+    """The architecture as JSON data, without the path that it came from."""
+    description: dict[str, Any] = json.loads(transformer.config.to_json_string())
+    description.pop("_name_or_path", None)
+    return description
+
+
+def rebuild(
+    description: dict[str, Any], weights: dict[str, torch.Tensor]
+) -> PreTrainedModel:
+    """The inverse of `describe`. It reads no file and needs no network."""
+    with _quiet():
+        return _build(AutoConfig.for_model(**description), None, state_dict=weights)
+
+
+def _build(
+    config: PretrainedConfig, name: str | None, **source: Any
+) -> PreTrainedModel:
+    if config.is_encoder_decoder:
+        raise ValueError("it is an encoder-decoder model, and only encoders work")
+    # A config may name an attention kernel on the hub, which would run its code.
+    config._attn_implementation = None
+    transformer: PreTrainedModel
+    transformer, report = MODEL_MAPPING[type(config)].from_pretrained(
+        name, config=config, output_loading_info=True, **source
+    )
+    missing = sorted(key for key in report["missing_keys"] if "pooler" not in key)
+    if missing:
+        raise ValueError(f"its weights lack {missing[0]}")
+    if getattr(transformer, "pooler", None) is not None:
+        transformer.register_module("pooler", None)
+    return transformer
+
+
+def _keep_lowest_layers(config: PretrainedConfig, depth: float) -> None:
+    config.num_hidden_layers = max(1, round(config.num_hidden_layers * depth))
+    if layer_types := getattr(config, "layer_types", None):
+        config.layer_types = layer_types[: config.num_hidden_layers]
+    config.dtype = torch.float32
+
+
+def _special_pieces(tokenizer: Any) -> SpecialPieces:
+    probe = tokenizer.backend_tokenizer.encode("a")
+    inside = [i for i, word in enumerate(probe.word_ids) if word is not None]
+    padding = tokenizer.pad_token_id or 0
+    unknown = padding if tokenizer.unk_token_id is None else tokenizer.unk_token_id
+    return SpecialPieces(
+        opening=probe.ids[: inside[0]],
+        closing=probe.ids[inside[-1] + 1 :],
+        padding=padding,
+        unknown=unknown,
+        mask=unknown if tokenizer.mask_token_id is None else tokenizer.mask_token_id,
+    )
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the report on unused weights: the upper layers are left out on purpose."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

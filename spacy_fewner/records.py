@@ -1,0 +1,98 @@
+"""The one record type, which every format is read into and written from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .errors import InputError
+
+MAX_TEXT_CHARACTERS = 10_000_000
+
+# True if every label is fully marked, or else the labels that are.
+Completeness = bool | frozenset[str]
+
+
+@dataclass(frozen=True, order=True)
+class Mention:
+    """A labelled stretch of text: code point offsets, the end exclusive."""
+
+    start: int
+    end: int
+    label: str
+    score: float | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A text and what is known about it.
+
+    `origin` locates it for messages. `fields` holds its other keys, which output keeps.
+    """
+
+    text: str
+    spans: tuple[Mention, ...] = ()
+    rejected: tuple[Mention, ...] = ()
+    complete: Completeness = True
+    origin: str = field(default="", compare=False)
+    fields: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_TEXT_CHARACTERS:
+            raise InputError(
+                f"{self.origin}: the text is longer than the limit of "
+                f"{MAX_TEXT_CHARACTERS:,} characters. Split it into several records."
+            )
+        for span in (*self.spans, *self.rejected):
+            self._check(span)
+        if disputed := set(self.spans) & set(self.rejected):
+            raise InputError(
+                f"{self.origin}: {self.quote(min(disputed))} is both a span and "
+                "rejected. Remove one of the two."
+            )
+
+    def quote(self, span: Mention) -> str:
+        """Name a span in a message."""
+        text = self.text[span.start : span.end]
+        return f"{text if len(text) <= 60 else text[:59] + '…'!r} ({span.label})"
+
+    def _check(self, span: Mention) -> None:
+        where = f"{self.origin}: the {span.label} span {span.start}-{span.end}"
+        if span.start >= span.end:
+            raise InputError(
+                f"{where} does not end after it starts. 'end' is the offset just "
+                "past the last character."
+            )
+        if span.start < 0 or span.end > len(self.text):
+            raise InputError(
+                f"{where} is out of range: the text has {len(self.text)} characters. "
+                "Count offsets in characters from 0, not in bytes or UTF-16 units."
+            )
+        if self.text[span.start : span.end].isspace():
+            raise InputError(
+                f"{where} holds only white space. Correct its offsets or remove it."
+            )
+
+
+def is_fully_marked(complete: Completeness, label: str) -> bool:
+    """Whether a span that was not given this label is known not to have it."""
+    return complete if isinstance(complete, bool) else label in complete
+
+
+def merge_passes(records: Iterable[Record]) -> list[Record]:
+    """Join the records that annotate the same text, for instance a label at a time."""
+    passes: dict[str, list[Record]] = {}
+    for record in records:
+        passes.setdefault(record.text, []).append(record)
+    return [_merge(group) for group in passes.values()]
+
+
+def _merge(passes: list[Record]) -> Record:
+    label_sets = [r.complete for r in passes if isinstance(r.complete, frozenset)]
+    is_complete = any(record.complete is True for record in passes)
+    return replace(
+        passes[0],
+        spans=tuple(sorted({span for record in passes for span in record.spans})),
+        rejected=tuple(sorted({span for r in passes for span in r.rejected})),
+        complete=is_complete or frozenset().union(*label_sets) or False,
+        origin=" and ".join(record.origin for record in passes[:3]),
+    )

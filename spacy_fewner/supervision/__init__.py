@@ -1,0 +1,1 @@
+"""Span targets, and the methods that make them and learn from them."""

@@ -1,0 +1,23 @@
+"""The one loss: the negative log probability of the classes that a span may have."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ..model.head import SpanHead
+
+
+def span_loss(
+    head: SpanHead, vectors: Tensor, spans: Tensor, allowed: Tensor, weights: Tensor
+) -> Tensor:
+    """The weighted sum over spans. `allowed` and `weights` are as in `Verdicts`."""
+    logits = head.entity_logits(vectors, spans)
+    log_none = functional.logsigmoid(-logits)
+    is_negative = ~allowed[:, 1:].any(dim=1)
+    # Nearly all spans are negative or unknown, and neither kind needs label scores.
+    rows = (~is_negative & ~allowed.all(dim=1)).nonzero().squeeze(1)
+    log_labels = head.label_logits(vectors, spans[rows]).log_softmax(1)
+    log_labels = log_labels + functional.logsigmoid(logits[rows, None])
+    log_classes = torch.cat([log_none[rows, None], log_labels], dim=1)
+    log_allowed = log_classes.masked_fill(~allowed[rows], -torch.inf).logsumexp(1)
+    return -(log_none * is_negative) @ weights - log_allowed @ weights[rows]
