@@ -96,3 +96,20 @@ def _merge(passes: list[Record]) -> Record:
         complete=is_complete or frozenset().union(*label_sets) or False,
         origin=" and ".join(record.origin for record in passes[:3]),
     )
+
+
+@dataclass
+class Dictionary:
+    """Names, as parallel lists: a million small objects would load slowly.
+
+    A term without an identifier has the empty string.
+    """
+
+    terms: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    identifiers: list[str] = field(default_factory=list)
+
+    def add(self, term: str, label: str, identifier: str = "") -> None:
+        self.terms.append(term)
+        self.labels.append(label)
+        self.identifiers.append(identifier)

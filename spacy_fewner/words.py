@@ -19,3 +19,8 @@ _WORD = regex.compile(
 def word_offsets(text: str) -> list[tuple[int, int]]:
     """Locate each run of letters and digits, and each other visible character."""
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def split_into_words(text: str) -> list[str]:
+    """The words that `word_offsets` locates."""
+    return _WORD.findall(text)

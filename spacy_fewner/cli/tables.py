@@ -21,8 +21,12 @@ def format_report(report: dict[str, Any]) -> str:
     ]
     header = ["", "Precision", "Recall", "F1", "Gold", "Predicted"]
     text = table(
-        rows, header=header, divider=True, aligns=["l", *["r"] * 5], max_col=200
-    )  # type: ignore[list-item]
+        rows,
+        header=header,
+        divider=True,
+        aligns=("l", "r", "r", "r", "r", "r"),
+        max_col=200,
+    )
     if report["unjudged"]:
         text += (
             f"\n{report['unjudged']:,} predictions lie in partly marked text and are "

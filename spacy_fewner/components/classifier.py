@@ -34,7 +34,7 @@ from .examples import align_example, describe_examples
 from .span_model import SpanModel
 
 
-class SpanPrototypeClassifier(TrainablePipe):  # type: ignore[misc]
+class SpanPrototypeClassifier(TrainablePipe):
     """Writes nested spans to `doc.spans[spans_key]`, and their scores to its attrs.
 
     `threshold` and `label_thresholds` are not saved with the weights, so they can be
@@ -104,7 +104,9 @@ class SpanPrototypeClassifier(TrainablePipe):  # type: ignore[misc]
             ]
             scores = numpy.array([span.score for span in found], numpy.float32)
             spans = _spans(doc, mentions)
-            doc.spans[self.key] = SpanGroup(doc, self.key, {"scores": scores}, spans)
+            doc.spans[self.key] = SpanGroup(
+                doc, name=self.key, attrs={"scores": scores}, spans=spans
+            )
             if self.set_ents:
                 # Entities that an earlier component found stay, and come first.
                 free = [

@@ -24,7 +24,7 @@ def texts_of(docs: Sequence[Doc], suggester: Suggester | None) -> list[Text]:
         return [Text(own) for own in words]
     suggested = suggester(docs, ops=NumpyOps())
     spans = numpy.asarray(suggested.dataXd, numpy.int64).reshape(-1, 2)
-    by_doc = numpy.split(spans, numpy.cumsum(suggested.lengths)[:-1])
+    by_doc = numpy.split(spans, numpy.asarray(suggested.lengths).cumsum()[:-1])
     return [
         Text(own, _on_words(doc, own_spans))
         for doc, own, own_spans in zip(docs, words, by_doc, strict=False)

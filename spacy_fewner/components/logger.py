@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from spacy.language import Language
-from tqdm import tqdm
+
+from ..progress import progress_bar
 
 _Callbacks = tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]
 
@@ -36,15 +37,3 @@ def create_logger() -> Callable[..., _Callbacks]:
         return log, bar.close
 
     return start
-
-
-def progress_bar(action: str, unit: str, *, total: int | None = None) -> "tqdm[Any]":
-    """A bar on standard error. In a log file it is redrawn only now and then."""
-    interval = 0.2 if sys.stderr.isatty() else 30
-    return tqdm(
-        desc=action,
-        unit=f" {unit}",
-        total=total,
-        mininterval=interval,
-        maxinterval=interval,
-    )

@@ -1,6 +1,7 @@
 """The Thinc model: a torch span network, over its own encoder or over a tok2vec."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,14 +42,15 @@ class SpanModel(Model[Any, Any]):
             refs={"tok2vec": tok2vec} if tok2vec else {},
         )
         self.head_rate = head_rate
+        self._process = os.getpid()
         self.network = SpanNetwork(None)
 
     def start(self, docs: list[Doc]) -> None:
         """Forget all training, and load the pretrained encoder if there is one."""
         device = get_torch_default_device()
-        self.network = SpanNetwork(
-            self.settings and WordEncoder.from_pretrained(self.settings, device)
-        )
+        self.network = SpanNetwork(None)
+        if self.settings:
+            self.network.encoder = WordEncoder.from_pretrained(self.settings, device)
         for layer in self.layers:
             layer.initialize(X=docs)
 
@@ -57,6 +59,9 @@ class SpanModel(Model[Any, Any]):
         self, docs: Sequence[Doc], *, is_train: bool = False, dropout: float = 0.0
     ) -> Iterator[Encode]:
         """Give vectors for passages of `docs`. On leaving, a tok2vec gets gradients."""
+        if os.getpid() != self._process:
+            # In a worker of `n_process`, a thread pool that was forked would deadlock.
+            torch.set_num_threads(1)
         if (encoder := self.network.encoder) is not None:
             if is_train:
                 encoder.make_tunable()
@@ -116,7 +121,10 @@ class SpanModel(Model[Any, Any]):
         (folder / "layers.msgpack").write_bytes(super().to_bytes())
         # Loaded weights are mapped from this file, so it is replaced, not rewritten.
         with replacing(folder / "network.safetensors") as draft:
-            safetensors.torch.save_file(tensors, draft)
+            try:
+                safetensors.torch.save_file(tensors, draft)
+            except safetensors.SafetensorError as error:
+                raise OSError(f"Cannot save the weights: {error}") from error
             # safetensors would leave the file readable by its owner alone.
             draft.chmod((folder / "network.json").stat().st_mode)
 

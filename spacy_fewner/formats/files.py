@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import os
 import re
 import tempfile
 import zlib
@@ -91,7 +90,7 @@ def replacing(path: Path) -> Iterator[Path]:
             # A folder cannot be renamed over another, so the old one steps aside.
             if path.is_dir():
                 path.rename(previous)
-            os.replace(draft, path)
+            draft.replace(path)
         finally:
             if previous.exists() and not path.exists():
                 previous.rename(path)

@@ -82,7 +82,7 @@ class WordEncoder(nn.Module):
 
     @classmethod
     def from_pretrained(cls, settings: EncoderSettings, device: torch.device) -> Self:
-        pretrained = load_pretrained(settings.name, depth=settings.depth)
+        pretrained = load_pretrained(settings.name, device, depth=settings.depth)
         return cls(pretrained, settings, device)
 
     @classmethod
@@ -94,7 +94,7 @@ class WordEncoder(nn.Module):
         device: torch.device,
     ) -> Self:
         pretrained = Pretrained(
-            rebuild(description["transformer"], weights),
+            rebuild(description["transformer"], weights, device),
             Tokenizer.from_str(description["tokenizer"]),
             SpecialPieces(**description["special"]),
             description["max_pieces"],

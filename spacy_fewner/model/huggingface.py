@@ -12,8 +12,8 @@ from transformers import (
     MODEL_MAPPING,
     AutoConfig,
     AutoTokenizer,
-    PreTrainedModel,
     PretrainedConfig,
+    PreTrainedModel,
 )
 from transformers.utils import logging
 
@@ -34,14 +34,15 @@ class Pretrained:
     max_pieces: int
 
 
-def load_pretrained(name: str, *, depth: float) -> Pretrained:
+def load_pretrained(name: str, device: torch.device, *, depth: float) -> Pretrained:
     """Load the lowest `depth` share of a model's layers, from the hub or a folder."""
     try:
         with _quiet():
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            _check_vocabulary(tokenizer)
             _keep_lowest_layers(config, depth)
-            transformer = _build(config, name, use_safetensors=True)
+            transformer = _build(config, name, device, use_safetensors=True)
         special = _special_pieces(tokenizer)
     except (OSError, ValueError, KeyError, AttributeError) as error:
         cause = str(error).strip().partition("\n")[0]
@@ -65,20 +66,22 @@ def describe(transformer: PreTrainedModel) -> dict[str, Any]:
 
 
 def rebuild(
-    description: dict[str, Any], weights: dict[str, torch.Tensor]
+    description: dict[str, Any], weights: dict[str, torch.Tensor], device: torch.device
 ) -> PreTrainedModel:
     """The inverse of `describe`. It reads no file and needs no network."""
     with _quiet():
-        return _build(AutoConfig.for_model(**description), None, state_dict=weights)
+        config = AutoConfig.for_model(**description)
+        return _build(config, None, device, state_dict=weights)
 
 
 def _build(
-    config: PretrainedConfig, name: str | None, **source: Any
+    config: PretrainedConfig, name: str | None, device: torch.device, **source: Any
 ) -> PreTrainedModel:
     if config.is_encoder_decoder:
         raise ValueError("it is an encoder-decoder model, and only encoders work")
     # A config may name an attention kernel on the hub, which would run its code.
-    config._attn_implementation = None
+    # On a processor, plain attention over short windows also trains a quarter faster.
+    config._attn_implementation = "eager" if device.type == "cpu" else None
     transformer: PreTrainedModel
     transformer, report = MODEL_MAPPING[type(config)].from_pretrained(
         name, config=config, output_loading_info=True, **source
@@ -89,6 +92,12 @@ def _build(
     if getattr(transformer, "pooler", None) is not None:
         transformer.register_module("pooler", None)
     return transformer
+
+
+def _check_vocabulary(tokenizer: Any) -> None:
+    # Given a folder with no tokenizer, transformers makes an empty one.
+    if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
+        raise ValueError("it has no tokenizer")
 
 
 def _keep_lowest_layers(config: PretrainedConfig, depth: float) -> None:

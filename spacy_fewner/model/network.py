@@ -57,12 +57,11 @@ class SpanNetwork(nn.Module):
             for name in list(tensors)
             if name.startswith(_ENCODER)
         }
-        network = cls(
-            settings
-            and WordEncoder.from_state(
+        network = cls(None)
+        if settings:
+            network.encoder = WordEncoder.from_state(
                 description["encoder"], weights, settings, device
             )
-        )
         for head in description["heads"]:
             network.add_head(SpanHead(**head).to(device))
         network._heads.load_state_dict(tensors)

@@ -52,7 +52,7 @@ class SpanTargets:
         if any(default[1:]):
             # Entities nest but do not cross, so even partial marking rules some out.
             allowed[_crossing(candidates, positive), 1:] = False
-        unmarked = allowed[:, 1:].any(axis=1)
+        unmarked = numpy.asarray(allowed[:, 1:].any(axis=1))
         rows = {(a, b): row for row, (a, b) in enumerate(candidates.tolist())}
         for bounds in self.unknown:
             if (row := rows.get(bounds)) is not None:

@@ -22,7 +22,7 @@ def annotate(
     label_thresholds: Mapping[str, float] | None = None,
     gpu_id: int = -1,
 ) -> None:
-    """Write each text with its predicted spans as JSONL, to a file or standard output."""
+    """Write each text with its spans as JSONL, to a file or standard output."""
     check_apart(source, output)
     if output and output.suffix.lower() == ".spacy":
         raise InputError(f"{output}: annotations are written as JSONL. Name it .jsonl.")

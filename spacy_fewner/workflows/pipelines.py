@@ -7,13 +7,13 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.util import minibatch_by_words
+from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
 from ..components.classifier import SpanPrototypeClassifier
-from ..components.logger import progress_bar
 from ..errors import InputError
 from ..formats.docs import predictions_of
+from ..progress import progress_bar
 from ..records import Mention, Record
 
 _BATCH_CHARACTERS = 50_000
@@ -26,13 +26,13 @@ def use_device(gpu_id: int) -> None:
     if sys.platform != "darwin" and not compat.has_cupy:
         raise InputError(
             "--gpu-id needs CuPy, which is not installed. Install spacy_fewner with "
-            'its gpu extra (pip install ".[gpu]" in a checkout), or leave the option out.'
+            'its gpu extra (pip install ".[gpu]" in a checkout), or leave it out.'
         )
     try:
         spacy.require_gpu(gpu_id)
     except (ValueError, RuntimeError) as error:
         raise InputError(
-            f"Cannot use GPU {gpu_id}: {error}. Check the driver, or leave --gpu-id out."
+            f"Cannot use GPU {gpu_id}: {error}. Check the driver, or drop --gpu-id."
         ) from error
     if compat.has_cupy_gpu and not compat.has_torch_cuda_gpu:
         raise InputError(

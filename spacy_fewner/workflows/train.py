@@ -64,7 +64,7 @@ def train(options: TrainingOptions, output: Path, *, gpu_id: int = -1) -> None:
 def add_labels(
     model: str, examples: Path, output: Path, *, partial: bool, gpu_id: int = -1
 ) -> list[str]:
-    """Save a copy of the model that also knows the labels that are new in `examples`."""
+    """Save a copy of the model that also knows the new labels in `examples`."""
     check_replaceable(output)
     nlp, classifier = load_pipeline(model, gpu_id)
     records = read_examples(examples, spans_key=classifier.key, partial=partial)
@@ -127,8 +127,8 @@ def _set_steps(training: dict[str, Any], steps: int, *, evaluations: int) -> Non
 
 
 def _classifier_section(config: Config, recipe: str) -> dict[str, Any]:
-    section: dict[str, Any]
-    for section in config["components"].values():
+    sections: dict[str, dict[str, Any]] = config["components"]
+    for section in sections.values():
         if section.get("factory") == CLASSIFIER:
             return section
     raise InputError(f"{recipe} has no {CLASSIFIER}. Start from `fewner config`.")

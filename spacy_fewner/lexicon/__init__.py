@@ -1,0 +1,1 @@
+"""Find a dictionary's terms in text."""

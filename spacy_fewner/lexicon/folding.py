@@ -1,0 +1,61 @@
+"""Reduce words to a form in which spellings of one name are equal."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import regex
+
+from ..errors import InputError
+
+HYPHENS = "-\u00ad\u2010\u2011\u2e17¬"
+# Only the marks that serve as accents: in Indic scripts or kana, marks spell the word.
+_ACCENTS = regex.compile(
+    r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652]"
+)
+# Unicode decomposes the long s and the printer's ligatures, but not these.
+_ALWAYS = str.maketrans(
+    {"æ": "ae", "œ": "oe", "Æ": "AE", "Œ": "OE", "’": "'", "ʼ": "'"}
+    | dict.fromkeys(HYPHENS + "\u200c\u200d", "")
+)
+_STROKES = str.maketrans("øłđıØŁĐ", "oldiOLD")
+_EARLY_SPELLING = {"uv": {"v": "u"}, "ijy": {"j": "i", "y": "i"}}
+
+
+@dataclass(frozen=True)
+class Folding:
+    """Which differences to ignore. docs/dictionaries.md describes each."""
+
+    case: bool = True
+    accents: bool = True
+    uv: bool = False
+    ijy: bool = False
+    rules: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for old, new in self.rules.items():
+            if not old or any(map(str.isspace, old + new)):
+                raise InputError(
+                    f"The folding rule {old!r} to {new!r} is empty or holds white "
+                    "space. A rule replaces letters within a word, as in 'ph' to 'f'."
+                )
+
+    def fold(self, words: Iterable[str]) -> list[str]:
+        """Fold words, which hold no white space. A hyphen becomes the empty string."""
+        # One pass over the joined words is many times faster than one for each.
+        text = self._normalise("".join(word + "\n" for word in words))
+        for old, new in self.rules.items():
+            text = text.replace(self._normalise(old) or old, self._normalise(new))
+        for option, letters in _EARLY_SPELLING.items():
+            if getattr(self, option):
+                for old, new in letters.items():
+                    text = text.replace(old, new).replace(old.upper(), new.upper())
+        return text.split("\n")[:-1]
+
+    def _normalise(self, text: str) -> str:
+        text = unicodedata.normalize("NFKD", text)
+        if self.case:
+            text = text.casefold()
+        if self.accents:
+            text = _ACCENTS.sub("", text).translate(_STROKES)
+        return text.translate(_ALWAYS)

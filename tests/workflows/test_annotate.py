@@ -1,0 +1,63 @@
+import gzip
+import json
+
+import pytest
+
+from spacy_fewner.workflows import pipelines
+
+from ..support import marked, read_jsonl, sentences, write_jsonl
+
+
+def test_records_keep_their_order_and_keys(fewner, model, tmp_path, monkeypatch):
+    monkeypatch.setattr(pipelines, "_BATCH_CHARACTERS", 100)
+    gold = read_jsonl(write_jsonl(tmp_path / "gold.jsonl", sentences(20)))
+    rows = [{"id": i, "text": row["text"]} for i, row in enumerate(gold)]
+    rows.append({"text": "", "note": ["é"]})
+    source = tmp_path / "texts.jsonl.gz"
+    source.write_bytes(gzip.compress("\n".join(map(json.dumps, rows)).encode()))
+    fewner("annotate", model, source, "--output", tmp_path / "found.jsonl")
+    written = read_jsonl(tmp_path / "found.jsonl")
+    spans = [row.pop("spans") for row in written]
+    assert written == rows
+    assert all(0.3 <= span.pop("score") <= 1 for own in spans for span in own)
+    for own, row in zip(spans, [*gold, {"spans": []}], strict=True):
+        assert sorted(own, key=str) == sorted(row["spans"], key=str)
+
+
+def test_a_threshold_for_one_label(fewner, model, tmp_path):
+    (tmp_path / "a.txt").write_text("Eva of Rouen sold a mill .")
+    out = fewner("annotate", model, tmp_path / "a.txt", "--threshold", "PERS=1").out
+    assert [span["label"] for span in json.loads(out)["spans"]] == ["LOC"]
+
+
+def test_a_failure_midway_leaves_the_earlier_output(fewner, model, examples, tmp_path):
+    examples.write_text(examples.read_text() + "{broken\n")
+    (tmp_path / "found.jsonl").write_text("earlier")
+    run = fewner("annotate", model, examples, "-o", tmp_path / "found.jsonl", status=1)
+    assert "line 21: broken JSON" in run.err
+    assert (tmp_path / "found.jsonl").read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("command", ["annotate", "evaluate"])
+def test_the_input_is_never_overwritten(fewner, model, examples, command):
+    before = examples.read_bytes()
+    run = fewner(command, model, examples, "-o", examples, status=1)
+    assert "also an input" in run.err
+    assert examples.read_bytes() == before
+
+
+def test_evaluate_counts_unreachable_gold_as_missed(fewner, model, tmp_path):
+    record = marked("[Eva of [Rouen|LOC]|PERS] sold a [mi|PART]ll .")
+    gold = write_jsonl(tmp_path / "gold.jsonl", [record])
+    report = json.loads(fewner("evaluate", model, gold, "--json").out)
+    assert (report["p"], report["r"], report["f"]) == (100, 66.67, 80)
+    assert (report["inner"]["r"], report["outer"]["r"]) == (100, 50)
+    assert report["flat"]["f"] == 66.67
+    assert report["untrained_labels"] == ["PART"]
+    assert "80.00" in fewner("evaluate", model, gold).out
+
+
+def test_a_missing_model_is_named(fewner, examples, tmp_path):
+    run = fewner("annotate", tmp_path / "absent", examples, status=1)
+    assert "absent' is not a trained pipeline" in run.err
