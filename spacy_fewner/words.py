@@ -23,4 +23,5 @@ def word_offsets(text: str) -> list[tuple[int, int]]:
 
 def split_into_words(text: str) -> list[str]:
     """The words that `word_offsets` locates."""
-    return _WORD.findall(text)
+    words: list[str] = _WORD.findall(text)
+    return words

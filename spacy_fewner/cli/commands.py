@@ -20,9 +20,7 @@ app = typer.Typer(
 Model = Annotated[
     str, Argument(help="A model's folder, or an installed model package.")
 ]
-Examples = Annotated[
-    Path, Option(help="Labelled texts: JSONL or DocBin, a file or a folder.")
-]
+_EXAMPLES = Option(help="Labelled texts: JSONL or DocBin, a file or a folder.")
 ModelOutput = Annotated[
     Path, Option("--output", "-o", help="The folder for the model.")
 ]
@@ -34,8 +32,21 @@ GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for 
 
 @app.command()
 def train(
-    examples: Examples,
     output: ModelOutput,
+    examples: Annotated[Path | None, _EXAMPLES] = None,
+    dictionary: Annotated[
+        Path | None, Option(help="Names: a table with 'term' and 'label' columns.")
+    ] = None,
+    texts: Annotated[
+        Path | None, Option(help="Raw text: JSONL, DocBin or .txt, a file or a folder.")
+    ] = None,
+    exclude: Annotated[
+        Path | None, Option(help="Terms that must not match, one a line.")
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        Option(help="A folder that keeps word vectors for next time."),
+    ] = None,
     dev: Annotated[
         Path | None, Option(help="Labelled texts that pick the best checkpoint.")
     ] = None,
@@ -48,8 +59,13 @@ def train(
         Option(help="A Hugging Face model or folder. [default: multilingual BERT]"),
     ] = None,
     config: Annotated[
-        str, Option(help="A recipe's name, or a config file.")
-    ] = "few-shot",
+        str | None,
+        Option(help="A recipe or a config file. [default: by input]"),
+    ] = None,
+    overrides: Annotated[
+        list[str] | None,
+        Option("--set", help="Change the config: SECTION.NAME=VALUE. May be repeated."),
+    ] = None,
     spans_key: Annotated[
         str | None, Option(help="The span group to read and to write. [default: sc]")
     ] = None,
@@ -64,13 +80,19 @@ def train(
     ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train a model from labelled examples."""
-    from ..workflows.train import TrainingOptions, train
+    """Train a model from labelled examples, or names and raw text, or both."""
+    from ..workflows.options import TrainingOptions
+    from ..workflows.train import train
 
     options = TrainingOptions(
         examples=examples,
         dev=dev,
-        recipe=config,
+        dictionary=dictionary,
+        texts=texts,
+        exclude=exclude,
+        cache=cache,
+        config=config,
+        overrides=overrides or (),
         partial=partial,
         lang=lang,
         encoder=encoder,
@@ -147,7 +169,7 @@ def evaluate(
 @app.command()
 def add_label(
     model: Model,
-    examples: Examples,
+    examples: Annotated[Path, _EXAMPLES],
     output: ModelOutput,
     partial: Partial = False,
     gpu_id: GpuId = -1,
@@ -176,13 +198,14 @@ def convert(
 @app.command()
 def config(
     recipe: Annotated[
-        str, Argument(help="few-shot, shared-transformer or tok2vec.")
+        str, Argument(help="A recipe, such as few-shot or dictionary.")
     ] = "few-shot",
 ) -> None:
     """Print a recipe as a spaCy config, to edit or to give to `spacy train`."""
-    from ..workflows.config import format_config, load_recipe
+    from ..workflows.config import config_errors, format_config, load_recipe
 
-    print(format_config(load_recipe(recipe)))
+    with config_errors(recipe):
+        print(format_config(load_recipe(recipe)))
 
 
 def _parse_threshold(setting: str) -> tuple[str, float]:

@@ -4,7 +4,9 @@ from thinc.api import Model
 
 from ..model.encoder import EncoderSettings, Tuning
 from ..model.precision import Precision
+from ..model.tagging.tagger import TaggerShape
 from .span_model import SpanModel
+from .tagger_model import CharacterSettings, TaggerModel
 
 
 def build_span_model(
@@ -16,12 +18,13 @@ def build_span_model(
     mask_rate: float = 0.1,
     precision: Precision = "auto",
     head_rate: float = 1.0,
+    reader: int = 0,
 ) -> SpanModel:
     """A span model with a Hugging Face encoder of its own."""
     settings = EncoderSettings(
         encoder, depth, tuning, rank, window, mask_rate, precision
     )
-    return SpanModel(settings, head_rate=head_rate)
+    return SpanModel(settings, head_rate=head_rate, reader=reader)
 
 
 def build_tok2vec_span_model(
@@ -30,3 +33,29 @@ def build_tok2vec_span_model(
 ) -> SpanModel:
     """A span model on any layer that gives a vector per token, such as a listener."""
     return SpanModel(tok2vec, head_rate=head_rate)
+
+
+def build_transformer_tagger(
+    encoder: str = "FacebookAI/xlm-roberta-base",
+    depth: float = 1.0,
+    tuning: Tuning = "full",
+    rank: int = 16,
+    window: int = 192,
+    precision: Precision = "auto",
+    crf: bool = False,
+) -> TaggerModel:
+    """A flat tagger on a Hugging Face encoder."""
+    settings = EncoderSettings(encoder, depth, tuning, rank, window, 0.0, precision)
+    return TaggerModel(settings, TaggerShape(0, crf))
+
+
+def build_stacked_tagger(
+    forwards: str | None = None,
+    backwards: str | None = None,
+    characters: int = 2_000_000,
+    hidden: int = 256,
+    crf: bool = False,
+) -> TaggerModel:
+    """Stacked Embeddings: two character language models under a BiLSTM."""
+    settings = CharacterSettings(forwards, backwards, characters)
+    return TaggerModel(settings, TaggerShape(hidden, crf))

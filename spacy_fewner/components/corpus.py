@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from spacy.language import Language
@@ -12,10 +14,13 @@ from ..errors import InputError
 from ..formats.docs import record_to_doc
 from ..formats.reading import read_labelled
 from ..records import Record, merge_passes
-from ..supervision.splitting import split_record
+from ..supervision.splitting import EXCERPT_WORDS, split_record
+from ..words import split_into_words
+from .raw_text import MAX_RAW_WORDS, sample_raw_text
 
-# About what the encoder reads at once in a long document.
-EXCERPT_WORDS = 96
+# Beside raw text, labelled examples are repeated until they make up this share.
+_LABELLED_SHARE = 0.15
+_MAX_REPEATS = 20
 _SORTING_BUFFER = 2048
 
 
@@ -39,14 +44,50 @@ def make_examples(
             yield Example(nlp.make_doc(excerpt.text), reference)
 
 
+@dataclass(frozen=True)
+class Corpus:
+    """Labelled records and raw text. Called with a pipeline, it yields examples."""
+
+    labelled: list[Record]
+    raw: list[Record]
+    spans_key: str
+
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        """The number of labelled words and of raw ones."""
+        return _count_words(self.labelled), _count_words(self.raw)
+
+    @property
+    def repeats(self) -> int:
+        """How often each labelled example comes in an epoch."""
+        labelled, raw = self.sizes
+        return min(
+            max(round(_LABELLED_SHARE * raw / max(labelled, 1)), 1), _MAX_REPEATS
+        )
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        yield from make_examples(nlp, self.raw, self.spans_key)
+        for example in make_examples(nlp, self.labelled, self.spans_key):
+            yield from [example] * self.repeats
+
+
 def create_corpus(
-    path: str | None, spans_key: str = "sc", partial: bool = False
-) -> Callable[[Language], Iterator[Example]]:
-    """Read JSONL or DocBin. With no path the corpus is empty, which suits a dev set."""
-    records = (
-        read_examples(Path(path), spans_key=spans_key, partial=partial) if path else []
+    path: str | None,
+    spans_key: str = "sc",
+    partial: bool = False,
+    texts: str | None = None,
+    max_words: int = MAX_RAW_WORDS,
+) -> Corpus:
+    """Read JSONL or DocBin, and raw `texts`. With neither, the corpus is empty."""
+    return Corpus(
+        read_examples(Path(path), spans_key=spans_key, partial=partial) if path else [],
+        sample_raw_text(Path(texts), max_words) if texts else [],
+        spans_key,
     )
-    return lambda nlp: make_examples(nlp, records, spans_key)
+
+
+def _count_words(records: list[Record]) -> int:
+    return sum(len(split_into_words(record.text)) for record in records)
 
 
 def create_batcher(

@@ -1,7 +1,7 @@
 """Span targets from spaCy's training examples."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from spacy.training import Example
@@ -11,6 +11,12 @@ from ..formats.docs import doc_to_record, trimmed
 from ..model.passages import Text
 from ..supervision.alignment import Alignment, align
 from .doc_words import word_tokens
+
+
+def distinct(examples: Iterable[Example]) -> list[Example]:
+    """The examples that hold a word, without the repeats that give some more weight."""
+    once = {id(example): example for example in examples}
+    return [example for example in once.values() if example.text.strip()]
 
 
 def align_example(example: Example, text: Text, spans_key: str) -> Alignment:
@@ -33,8 +39,13 @@ def describe_examples(alignments: Sequence[Alignment], texts: Sequence[Text]) ->
     counts = Counter(s.label for a in alignments for s in a.targets.positive)
     total = sum(alignment.total for alignment in alignments)
     reachable = sum(alignment.reachable for alignment in alignments)
+    words = sum(
+        len(text.words)
+        for text, alignment in zip(texts, alignments, strict=True)
+        if alignment.total or alignment.targets.complete
+    )
     lines = [
-        f"Learning from {total:,} spans in {sum(len(t.words) for t in texts):,} words: "
+        f"Learning from {total:,} spans in {words:,} words: "
         + ", ".join(f"{label} {count}" for label, count in sorted(counts.items())),
         f"Recall ceiling: {reachable / max(total, 1):.1%} "
         f"({reachable:,} of {total:,} spans can be predicted)",

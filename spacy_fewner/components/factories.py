@@ -13,6 +13,8 @@ from thinc.api import Model
 from ..records import MAX_TEXT_CHARACTERS
 
 CLASSIFIER = "span_prototype_classifier"
+MATCHER = "dictionary_matcher"
+PU_TRAINER = "pu_trainer"
 
 
 @Language.factory(
@@ -41,20 +43,19 @@ def make_span_prototype_classifier(
 ) -> Any:
     from .classifier import SpanPrototypeClassifier
     from .span_model import SpanModel
+    from .tagger import WordTagger
+    from .tagger_model import TaggerModel
 
-    if not isinstance(model, SpanModel):
+    if not isinstance(model, SpanModel | TaggerModel):
         raise TypeError(
-            f"The model of '{name}' must be spacy_fewner.SpanModel.v1, or "
-            "spacy_fewner.Tok2VecSpanModel.v1 around a tok2vec layer."
+            f"The model of '{name}' must be one of spacy_fewner's, such as "
+            "SpanModel.v1, or Tok2VecSpanModel.v1 around a tok2vec layer."
         )
-    if model.settings:
+    if not model.layers:
         # spaCy's limit guards against memory that grows with the text. Ours does not.
         nlp.max_length = max(nlp.max_length, MAX_TEXT_CHARACTERS)
-    # A factory's own score weights are fixed, and could name only one key.
-    weights = nlp._config["training"].setdefault("score_weights", {})
-    for score, weight in {"f": 1.0, "p": 0.0, "r": 0.0, "per_type": None}.items():
-        weights.setdefault(f"spans_{spans_key}_{score}", weight)
-    return SpanPrototypeClassifier(
+    kind = SpanPrototypeClassifier if isinstance(model, SpanModel) else WordTagger
+    return kind(
         nlp.vocab,
         model,
         name,
@@ -65,3 +66,69 @@ def make_span_prototype_classifier(
         suggester=suggester,
         scorer=scorer,
     )
+
+
+@Language.factory(
+    MATCHER,
+    assigns=["doc.spans"],
+    default_config={
+        "spans_key": "dictionary",
+        "longest": False,
+        "fold_case": True,
+        "fold_accents": True,
+        "fold_uv": False,
+        "fold_ijy": False,
+        "rules": [],
+        "max_edits": 0,
+    },
+)
+def make_dictionary_matcher(
+    nlp: Language,
+    name: str,
+    spans_key: str,
+    longest: bool,
+    fold_case: bool,
+    fold_accents: bool,
+    fold_uv: bool,
+    fold_ijy: bool,
+    rules: list[list[str]],
+    max_edits: int,
+) -> Any:
+    from ..lexicon.folding import Folding
+    from .matcher import DictionaryMatcher
+
+    return DictionaryMatcher(
+        name,
+        spans_key=spans_key,
+        longest=longest,
+        folding=Folding(fold_case, fold_accents, fold_uv, fold_ijy, rules),
+        max_edits=max_edits,
+    )
+
+
+@Language.factory(
+    PU_TRAINER,
+    default_config={
+        "priors": {},
+        "positive_weight": None,
+        "threshold": None,
+        "steps": None,
+        "nested": True,
+        "cupul": None,
+    },
+)
+def make_pu_trainer(
+    nlp: Language,
+    name: str,
+    priors: dict[str, float],
+    positive_weight: float | None,
+    threshold: float | None,
+    steps: int | None,
+    nested: bool,
+    cupul: Any,
+) -> Any:
+    from ..supervision.voting.discovery import Settings
+    from .pu_trainer import PuTrainer
+
+    given = Settings(priors, positive_weight, threshold, steps)
+    return PuTrainer(name, given=given, nested=nested, cupul=cupul)

@@ -19,7 +19,7 @@ _LINES_ABOVE_HEADER = 20
 
 
 def read_dictionary(path: Path) -> Dictionary:
-    """Read a table, whichever usual separator it has and whatever is above its header."""
+    """Read a table, with any usual separator and anything above its header."""
     if not path.is_file():
         raise InputError(f"{path}: no such file. Check the dictionary's path.")
     dictionary = Dictionary()
@@ -35,7 +35,7 @@ def read_dictionary(path: Path) -> Dictionary:
         if len(term) > MAX_TERM_CHARACTERS or len(dictionary.terms) == MAX_TERMS:
             raise InputError(
                 f"{path}, line {number}: past the limit of {MAX_TERMS:,} terms of "
-                f"{MAX_TERM_CHARACTERS:,} characters each. Shorten the term or the list."
+                f"{MAX_TERM_CHARACTERS:,} characters. Shorten the term or the list."
             )
         dictionary.add(term, labels.setdefault(label, label), identifier)
     if not dictionary.terms:

@@ -1,8 +1,8 @@
 """Reduce words to a form in which spellings of one name are equal."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import regex
 
@@ -30,21 +30,21 @@ class Folding:
     accents: bool = True
     uv: bool = False
     ijy: bool = False
-    rules: Mapping[str, str] = field(default_factory=dict)
+    rules: Sequence[Sequence[str]] = ()
 
     def __post_init__(self) -> None:
-        for old, new in self.rules.items():
-            if not old or any(map(str.isspace, old + new)):
+        for rule in self.rules:
+            if len(rule) != 2 or not rule[0] or any(map(str.isspace, "".join(rule))):
                 raise InputError(
-                    f"The folding rule {old!r} to {new!r} is empty or holds white "
-                    "space. A rule replaces letters within a word, as in 'ph' to 'f'."
+                    f"The folding rule {rule!r} is not a pair without white space. "
+                    'A rule replaces letters within a word, as in ["ph", "f"].'
                 )
 
     def fold(self, words: Iterable[str]) -> list[str]:
         """Fold words, which hold no white space. A hyphen becomes the empty string."""
         # One pass over the joined words is many times faster than one for each.
         text = self._normalise("".join(word + "\n" for word in words))
-        for old, new in self.rules.items():
+        for old, new in self.rules:
             text = text.replace(self._normalise(old) or old, self._normalise(new))
         for option, letters in _EARLY_SPELLING.items():
             if getattr(self, option):

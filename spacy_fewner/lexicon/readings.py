@@ -57,4 +57,4 @@ def readings_of(text: str, folding: Folding) -> list[Reading]:
 
 def mend_breaks(text: str) -> str:
     """Join the halves of each word that a line end broke."""
-    return _BREAK.sub("", text)
+    return str(_BREAK.sub("", text))

@@ -28,7 +28,8 @@ class VariantIndex:
     def nearest(self, word: str) -> list[str]:
         """The indexed words at the least tolerated distance, in alphabetical order."""
         found: list[tuple[int, str]] = []
-        for length in range(len(word) - self.max_edits, len(word) + self.max_edits + 1):
+        shortest = max(_LETTERS_PER_EDIT, len(word) - self.max_edits)
+        for length in range(shortest, len(word) + self.max_edits + 1):
             edits = self._tolerated(length)
             candidates = {
                 candidate

@@ -1,11 +1,13 @@
 """Score spans: is it an entity, and which label's prototype is nearest?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from .decoding import Nesting
 
 _HIDDEN = 256
 _DISTINCT_WIDTHS = 16
@@ -29,14 +31,22 @@ class SpanHead(nn.Module):
 
     `vectors` is (words, width), and `spans` is (n, 2): the first word of each and
     the one after its last. `max_width` is the longest span to look for, in words.
+    `ruled_out` are the pairs of labels that may not nest.
     """
 
     centre: Tensor
 
-    def __init__(self, width: int, labels: Sequence[str], max_width: int) -> None:
+    def __init__(
+        self,
+        width: int,
+        labels: Sequence[str],
+        max_width: int,
+        ruled_out: Iterable[Nesting] = (),
+    ) -> None:
         super().__init__()
         self.labels = tuple(labels)
         self.max_width = max_width
+        self.ruled_out = {(outer, inner) for outer, inner in ruled_out}
         self.project = nn.Linear(width, 3 * _HIDDEN)
         self.widths = nn.Parameter(torch.zeros(_DISTINCT_WIDTHS, _HIDDEN))
         self.output = nn.Linear(_HIDDEN, 1)

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from transformers import (
     MODEL_MAPPING,
     AutoConfig,
+    AutoModelForMaskedLM,
     AutoTokenizer,
     PretrainedConfig,
     PreTrainedModel,
@@ -36,14 +37,41 @@ class Pretrained:
 
 def load_pretrained(name: str, device: torch.device, *, depth: float) -> Pretrained:
     """Load the lowest `depth` share of a model's layers, from the hub or a folder."""
+    with _loading(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        _check_vocabulary(tokenizer)
+        _keep_lowest_layers(config, depth)
+        transformer = _build(config, name, device, use_safetensors=True)
+        special = _special_pieces(tokenizer)
+    # Many tokenizers declare no limit, so the model's own is consulted too.
+    positions = getattr(config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
+    max_pieces = min(tokenizer.model_max_length, positions)
+    return Pretrained(transformer, tokenizer.backend_tokenizer, special, max_pieces)
+
+
+def load_masked_model(name: str) -> PreTrainedModel:
+    """The whole model with its language-model head, ready for prediction."""
+    with _loading(name):
+        return AutoModelForMaskedLM.from_pretrained(
+            name,
+            trust_remote_code=False,
+            use_safetensors=True,
+            attn_implementation="eager",
+        )
+
+
+def check_encoder(name: str) -> None:
+    """Refuse an unknown encoder that another library would load."""
+    with _loading(name):
+        AutoConfig.from_pretrained(name, trust_remote_code=False)
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
         with _quiet():
-            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            _check_vocabulary(tokenizer)
-            _keep_lowest_layers(config, depth)
-            transformer = _build(config, name, device, use_safetensors=True)
-        special = _special_pieces(tokenizer)
+            yield
     except (OSError, ValueError, KeyError, AttributeError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
@@ -52,10 +80,6 @@ def load_pretrained(name: str, device: torch.device, *, depth: float) -> Pretrai
             "'google-bert/bert-base-multilingual-cased', or a folder that holds "
             "config.json, model.safetensors and tokenizer.json."
         ) from error
-    # Many tokenizers declare no limit, so the model's own is consulted too.
-    positions = getattr(config, "max_position_embeddings", 512) - _RESERVED_POSITIONS
-    max_pieces = min(tokenizer.model_max_length, positions)
-    return Pretrained(transformer, tokenizer.backend_tokenizer, special, max_pieces)
 
 
 def describe(transformer: PreTrainedModel) -> dict[str, Any]:

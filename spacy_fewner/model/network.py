@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from .encoder import EncoderSettings, WordEncoder
 from .head import SpanHead
+from .reader import Reader
 
 _ENCODER = "encoder."
 
@@ -21,6 +22,7 @@ class SpanNetwork(nn.Module):
     def __init__(self, encoder: WordEncoder | None) -> None:
         super().__init__()
         self.encoder = encoder
+        self.reader: Reader | None = None
         self._heads = nn.ModuleList()
 
     @property
@@ -34,15 +36,22 @@ class SpanNetwork(nn.Module):
         """JSON data and plain tensors, so that loading unpickles nothing."""
         description: dict[str, Any] = {
             "heads": [
-                {"width": len(h.centre), "labels": h.labels, "max_width": h.max_width}
+                {
+                    "width": len(h.centre),
+                    "labels": h.labels,
+                    "max_width": h.max_width,
+                    "ruled_out": sorted(h.ruled_out),
+                }
                 for h in self.heads
             ]
         }
-        tensors = dict(self._heads.state_dict())
+        tensors = dict(self._own().state_dict())
+        if self.reader is not None:
+            description["reader"] = self.reader.project.out_features
         if self.encoder is not None:
             description["encoder"], weights = self.encoder.to_state()
             tensors |= {_ENCODER + name: tensor for name, tensor in weights.items()}
-        return description, {n: t.cpu().contiguous() for n, t in tensors.items()}
+        return description, tensors
 
     @classmethod
     def from_state(
@@ -52,17 +61,29 @@ class SpanNetwork(nn.Module):
         settings: EncoderSettings | None,
         device: torch.device,
     ) -> Self:
-        weights = {
-            name.removeprefix(_ENCODER): tensors.pop(name)
-            for name in list(tensors)
-            if name.startswith(_ENCODER)
-        }
+        weights, own = split_state(tensors)
         network = cls(None)
         if settings:
             network.encoder = WordEncoder.from_state(
                 description["encoder"], weights, settings, device
             )
+            if width := description.get("reader"):
+                network.reader = Reader(network.encoder.width, width).to(device)
         for head in description["heads"]:
             network.add_head(SpanHead(**head).to(device))
-        network._heads.load_state_dict(tensors)
+        network._own().load_state_dict(own)
         return network
+
+    def _own(self) -> nn.Module:
+        reader = {} if self.reader is None else {"reader": self.reader}
+        return nn.ModuleDict({"heads": self._heads, **reader})
+
+
+def split_state(
+    tensors: dict[str, Tensor],
+) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
+    """The encoder's tensors, by their names within it, and the others."""
+    own = {n: t for n, t in tensors.items() if not n.startswith(_ENCODER)}
+    return {
+        n.removeprefix(_ENCODER): t for n, t in tensors.items() if n not in own
+    }, own

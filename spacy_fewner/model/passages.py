@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy
+import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -14,6 +15,7 @@ from .windows import Window, tile
 Spans = NDArray[numpy.int64]
 
 _PASSAGE_WORDS = 2048
+_CONTEXT_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,18 @@ def group_passages(
             size += len(passage.words)
     if passages:
         yield Group(passages)
+
+
+def text_vectors(texts: Sequence[Text], encode: Encode) -> list[Tensor]:
+    """Each text's (words, width)."""
+    parts: list[list[Tensor]] = [[] for _ in texts]
+    bare = [Text(text.words) for text in texts]
+    for group in group_passages(bare, max_width=_CONTEXT_WORDS, budget=_PASSAGE_WORDS):
+        rows = encode(group).split([len(p.words) for p in group.passages])
+        for (text, window, *_), own in zip(group.passages, rows, strict=True):
+            core = window.core_start - window.start, window.core_end - window.start
+            parts[text].append(own[slice(*core)])
+    return [torch.cat(own) if own else torch.empty(0) for own in parts]
 
 
 def _passages(index: int, text: Text, max_width: int) -> Iterator[Passage]:

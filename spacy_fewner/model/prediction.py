@@ -47,7 +47,11 @@ def predict_spans(
                     found[owner][number].append(span)
     return [
         sorted(
-            (span for spans in by_head for span in drop_crossing(spans)),
+            (
+                span
+                for head, spans in zip(heads, by_head, strict=True)
+                for span in drop_crossing(spans, head.ruled_out)
+            ),
             key=lambda span: (span.start, -span.end, -span.score),
         )
         for by_head in found

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import torch
+from torch import Tensor
 
 from ..model.head import SpanHead
-from ..model.passages import Encode, Group, Text
+from ..model.passages import Encode, Text, text_vectors
 from .alignment import choose_max_width
 from .learning import accumulate_gradients, start_head, unmarked_weight_for
 from .targets import SpanTargets
@@ -25,24 +26,21 @@ def train_new_head(
     trained: SpanHead,
 ) -> SpanHead:
     """Train a head on frozen vectors, starting from the boundaries `trained` knows."""
+    with torch.no_grad():
+        vectors = text_vectors(texts, encode)
     head = start_head(
-        labels, texts, targets, encode, max_width=choose_max_width(targets)
+        labels, texts, targets, _lookup(vectors), max_width=choose_max_width(targets)
     )
-    inherited = trained.state_dict()
-    head.load_state_dict(inherited | {"prototypes": head.prototypes})
+    head.load_state_dict(trained.state_dict() | {"prototypes": head.prototypes})
     optimizer = torch.optim.AdamW(head.parameters(), _LEARN_RATE)
     unmarked_weight = unmarked_weight_for(texts, targets, labels)
-    cache: dict[tuple[int, int], torch.Tensor] = {}
-    generator = torch.Generator().manual_seed(0)
     for _ in range(_STEPS):
-        chosen = torch.randperm(len(texts), generator=generator)[
-            :_TEXTS_PER_STEP
-        ].tolist()
+        chosen = torch.randperm(len(texts))[:_TEXTS_PER_STEP].tolist()
         accumulate_gradients(
             head,
             [texts[index] for index in chosen],
             [targets[index] for index in chosen],
-            _cached(encode, chosen, cache),
+            _lookup([vectors[index] for index in chosen]),
             dropout=_DROPOUT,
             unmarked_weight=unmarked_weight,
         )
@@ -51,19 +49,7 @@ def train_new_head(
     return head
 
 
-def _cached(
-    encode: Encode, chosen: list[int], cache: dict[tuple[int, int], torch.Tensor]
-) -> Encode:
-    """Encode for a batch that holds the `chosen` texts, each passage only once."""
-
-    @torch.no_grad()
-    def encode_batch(group: Group) -> torch.Tensor:
-        vectors = []
-        for passage in group.passages:
-            key = chosen[passage.text], passage.window.start
-            if key not in cache:
-                cache[key] = encode(Group([passage._replace(text=key[0])]))
-            vectors.append(cache[key])
-        return torch.cat(vectors)
-
-    return encode_batch
+def _lookup(vectors: Sequence[Tensor]) -> Encode:
+    return lambda group: torch.cat(
+        [vectors[p.text][p.window.start : p.window.end] for p in group.passages]
+    )

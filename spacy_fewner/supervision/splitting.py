@@ -10,6 +10,9 @@ import regex
 from ..records import Mention, Record
 from ..words import word_offsets
 
+# About what the encoder reads at once in a long document.
+EXCERPT_WORDS = 96
+
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}|\n")
 
 

@@ -1,6 +1,6 @@
 """Span targets: what is known about each candidate span of a text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,6 +41,37 @@ class SpanTargets:
     rejected: list[Labelled] = field(default_factory=list)
     unknown: list[tuple[int, int]] = field(default_factory=list)
     complete: Completeness = True
+
+    def open_labels(
+        self, start: int, end: int, labels: Iterable[str]
+    ) -> frozenset[str]:
+        """Those of `labels` that these targets leave undecided for a span."""
+        if any(
+            (a, b) == (start, end) or a < start < b < end or start < a < end < b
+            for a, b, *_ in self.positive
+        ):
+            return frozenset()
+        return frozenset(
+            label
+            for label in labels
+            if not is_fully_marked(self.complete, label)
+            and Labelled(start, end, label) not in self.rejected
+        )
+
+    def filled_in(self, guessed: "SpanTargets | None") -> "SpanTargets":
+        """These targets, with `guessed` wherever they say nothing."""
+        if guessed is None or self.complete is True:
+            return self
+        added = [s for s in guessed.positive if self.open_labels(*s[:2], [s.label])]
+        complete = guessed.complete
+        if isinstance(complete, frozenset) and self.complete:
+            complete |= self.complete
+        return SpanTargets(
+            self.positive + added,
+            self.rejected,
+            self.unknown + guessed.unknown,
+            complete,
+        )
 
     def judge(self, candidates: Spans, labels: Sequence[str]) -> Verdicts:
         """Apply the targets to candidates. Spans of other labels are ignored."""

@@ -1,9 +1,9 @@
-"""Encode a corpus once with the untuned encoder, for the many small models on top."""
+"""Encode each text once with the untuned encoder, for the small models on top."""
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import safetensors.torch
@@ -15,47 +15,74 @@ from ..model.encoder import EncoderSettings, WordEncoder
 from ..model.windows import tile
 from ..progress import progress_bar
 
-_WORDS_AT_ONCE = 4096
+_WORDS_AT_ONCE = 8192
+
+Words = tuple[str, ...]
 
 
-def frozen_vectors(
-    texts: Sequence[list[str]],
-    settings: EncoderSettings,
-    device: torch.device,
-    cache: Path | None,
-) -> Tensor:
-    """(all words, width) in float16, which halves the memory that a corpus takes."""
+class VectorStore:
+    """Texts' word vectors, in float16, which halves the memory that a corpus takes."""
 
-    def encode() -> Tensor:
-        return encode_corpus(WordEncoder.from_pretrained(settings, device), texts)
+    def __init__(self, settings: EncoderSettings) -> None:
+        self.settings = settings
+        self.known: dict[Words, Tensor] = {}
 
-    if cache is None:
-        return encode()
-    # A folder may be retrained under the same name.
-    files = Path(settings.name).glob("*.*")
-    stamps = sorted(file.stat().st_mtime_ns for file in files)
-    key = [settings.name, stamps, settings.depth, settings.window, texts]
-    return _cached(cache, key, encode)
+    def fill(
+        self, texts: Sequence[Sequence[str]], device: torch.device, cache: str | None
+    ) -> list[Tensor]:
+        """Each text's vectors. A `cache` folder keeps them, so a run can resume."""
+        keys = [tuple(words) for words in texts]
+        folder = Path(cache, f"vectors-{self._encoder_digest()}") if cache else None
+        wanted = {_digest(key): key for key in keys if key not in self.known}
+        for file in sorted(folder.glob("*.safetensors")) if folder and wanted else ():
+            # What a damaged file held is encoded again.
+            with (
+                suppress(safetensors.SafetensorError),
+                safetensors.safe_open(file, "pt") as saved,
+            ):
+                for name in wanted.keys() & saved.keys():
+                    self.known[wanted.pop(name)] = saved.get_tensor(name)
+        if wanted:
+            encoder = WordEncoder.from_pretrained(self.settings, device)
+            for batch in encode_in_batches(encoder, list(wanted.values())):
+                self.known |= batch
+                if folder:
+                    _save(folder, batch)
+        return [self.known[key] for key in keys]
+
+    def _encoder_digest(self) -> str:
+        name, depth, window = (
+            self.settings.name,
+            self.settings.depth,
+            self.settings.window,
+        )
+        # A folder may be retrained under the same name.
+        stamps = sorted(file.stat().st_mtime_ns for file in Path(name).glob("*.*"))
+        return _digest([name, stamps, depth, window])
 
 
 @torch.no_grad()
-def encode_corpus(
-    encode: Callable[[Sequence[list[str]]], Tensor], texts: Sequence[list[str]]
-) -> Tensor:
+def encode_in_batches(
+    encode: Callable[[Sequence[Words]], Tensor], texts: Sequence[Words]
+) -> Iterator[dict[Words, Tensor]]:
+    # Texts of like length need little padding.
+    texts = sorted(texts, key=len)
     lengths = [len(text) for text in texts]
-    batches = tile(lengths, size=max(_WORDS_AT_ONCE, *lengths), context=0)
-    parts = []
     with progress_bar("Encoding", "words", total=sum(lengths)) as bar:
-        for start, end in pairwise([0, *(batch.end for batch in batches)]):
-            parts.append(encode(texts[start:end]).half().cpu())
-            bar.update(len(parts[-1]))
-    return torch.cat(parts)
+        for start, *_, end in tile(
+            lengths, size=max(_WORDS_AT_ONCE, *lengths), context=0
+        ):
+            vectors = encode(texts[start:end]).half().cpu()
+            bar.update(len(vectors))
+            rows = vectors.split(lengths[start:end])
+            yield dict(zip(texts[start:end], rows, strict=True))
 
 
-def _cached(folder: Path, key: object, compute: Callable[[], Tensor]) -> Tensor:
-    digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
-    path = folder / f"vectors-{digest}.safetensors"
-    if not path.exists():
-        with replacing(path) as draft:
-            draft.write_bytes(safetensors.torch.save({"vectors": compute()}))
-    return safetensors.torch.load_file(path)["vectors"]
+def _save(folder: Path, batch: dict[Words, Tensor]) -> None:
+    named = {_digest(words): vectors.clone() for words, vectors in batch.items()}
+    with replacing(folder / f"{_digest(list(named))}.safetensors") as draft:
+        draft.write_bytes(safetensors.torch.save(named))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]

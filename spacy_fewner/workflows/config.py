@@ -1,21 +1,24 @@
 """The spaCy configs that training starts from. configs/ is generated from them."""
 
-import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
 from spacy import util
-from thinc.api import Config
+from thinc.api import Config, ConfigValidationError
 
 from ..errors import InputError
 
 DEFAULT_RECIPE = "few-shot"
+DICTIONARY_RECIPE = "dictionary"
 
+_BUILDS_ON = {
+    DICTIONARY_RECIPE: "many-examples",
+    "cupul-stacked": DICTIONARY_RECIPE,
+    "cupul-xlmr": DICTIONARY_RECIPE,
+}
 _TEMPLATES = files(__package__) / "templates"
-# The default recipe's steps and batch size suit this many labelled words.
-_REFERENCE_WORDS = 1000
-_MIN_STEPS = 80
-_MIN_EPOCHS = 2
 
 
 def recipe_names() -> list[str]:
@@ -25,7 +28,7 @@ def recipe_names() -> list[str]:
 def load_recipe(recipe: str) -> Config:
     """A named recipe, or the config file at that path, with its defaults filled in."""
     if recipe in recipe_names():
-        config = _template(DEFAULT_RECIPE).merge(_template(recipe))
+        config = _recipe(recipe)
     elif Path(recipe).is_file():
         config = util.load_config(recipe)
     else:
@@ -49,14 +52,21 @@ def format_config(config: Config) -> str:
     )
 
 
-def scale_to_data(steps: int, batch_words: int, n_words: int) -> tuple[int, int]:
-    """Steps and batch size for a corpus: more text takes longer, in fewer epochs."""
-    growth = (n_words / _REFERENCE_WORDS) ** 0.25
-    batch_words = round(batch_words * max(1, growth))
-    needed = math.ceil(_MIN_EPOCHS * n_words / batch_words)
-    return max(round(steps * growth), needed, _MIN_STEPS), batch_words
+@contextmanager
+def config_errors(recipe: str) -> Iterator[None]:
+    try:
+        yield
+    except ConfigValidationError as error:
+        # What follows the cause is a dump of the section.
+        cause = str(error).strip().partition("\n{")[0]
+        raise InputError(
+            f"{recipe}: a setting is not valid. Compare with `fewner config`.\n{cause}"
+        ) from error
 
 
-def _template(name: str) -> Config:
+def _recipe(name: str) -> Config:
     text = (_TEMPLATES / f"{name}.cfg").read_text("utf-8")
-    return Config().from_str(text, interpolate=False)
+    config = Config().from_str(text, interpolate=False)
+    if name == DEFAULT_RECIPE:
+        return config
+    return _recipe(_BUILDS_ON.get(name, DEFAULT_RECIPE)).merge(config)

@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
-from ..components.classifier import SpanPrototypeClassifier
+from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.docs import predictions_of
 from ..progress import progress_bar
@@ -41,7 +41,7 @@ def use_device(gpu_id: int) -> None:
         )
 
 
-def load_pipeline(model: str, gpu_id: int) -> tuple[Language, SpanPrototypeClassifier]:
+def load_pipeline(model: str, gpu_id: int) -> tuple[Language, SpanComponent]:
     """Load a folder or an installed package, and find its classifier."""
     use_device(gpu_id)
     try:
@@ -52,7 +52,7 @@ def load_pipeline(model: str, gpu_id: int) -> tuple[Language, SpanPrototypeClass
             "wrote, or the name of an installed model package."
         ) from error
     for _, component in reversed(nlp.pipeline):
-        if isinstance(component, SpanPrototypeClassifier):
+        if isinstance(component, SpanComponent):
             return nlp, component
     raise InputError(
         f"'{model}' has no span_prototype_classifier, only {nlp.pipe_names}. "

@@ -25,7 +25,9 @@ def test_every_span_is_reachable_or_reported(record):
     words = word_offsets(record.text)
     alignment = align(record, words)
     assert alignment.reachable + len(alignment.problems) == len(record.spans)
-    placed = {(words[a][0], words[b - 1][1], c) for a, b, c, _ in alignment.targets.positive}
+    placed = {
+        (words[a][0], words[b - 1][1], c) for a, b, c, _ in alignment.targets.positive
+    }
     assert placed <= {(s.start, s.end, s.label) for s in record.spans}
 
 

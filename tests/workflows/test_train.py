@@ -37,7 +37,9 @@ def test_a_seed_gives_one_model_by_either_command(train, examples, tmp_path):
     assert weights(tmp_path / "model") != other_seed
 
 
-def test_a_saved_config_trains_the_same_model_again(fewner, encoder, examples, tmp_path):
+def test_a_saved_config_trains_the_same_model_again(
+    fewner, encoder, examples, tmp_path
+):
     common = "train", "--examples", examples
     fewner(*common, "--encoder", encoder, "-o", tmp_path / "a")
     fewner(*common, "--config", tmp_path / "a" / "config.cfg", "-o", tmp_path / "b")
@@ -140,7 +142,9 @@ def test_an_interrupted_run_leaves_the_earlier_model(
     before = weights(tmp_path / "model")
     command = [sys.executable, "-m", "spacy_fewner", "train", "--steps", "1000000"]
     command += ["--examples", examples, "--encoder", encoder, "-o", tmp_path / "model"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
         assert b"Learning from" in run.stdout.readline()
         run.send_signal(stop)
         assert b"Traceback" not in run.communicate(timeout=60)[1]

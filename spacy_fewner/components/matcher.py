@@ -1,0 +1,140 @@
+"""The dictionary_matcher component."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Self, cast
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from ..errors import InputError
+from ..formats.dictionary import read_dictionary, read_word_list
+from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
+from ..lexicon.casing import Casing
+from ..lexicon.folding import Folding
+from ..lexicon.matching import Lexicon, longest_only
+from ..records import Dictionary
+
+_MAX_EDITS = 3
+# Less text, such as the dummy that spaCy initializes with, says nothing of capitals.
+_CASING_CHARACTERS = 200
+
+
+class DictionaryMatcher(Pipe):
+    """Writes each match to `doc.spans[spans_key]`, with its identifier as `kb_id`."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        spans_key: str,
+        longest: bool,
+        folding: Folding,
+        max_edits: int,
+    ) -> None:
+        if not 0 <= max_edits <= _MAX_EDITS:
+            raise InputError(f"max_edits is {max_edits}. Give 0 to {_MAX_EDITS}.")
+        self.name = name
+        self.key = spans_key
+        self.longest = longest
+        self.folding = folding
+        self.max_edits = max_edits
+        self._exclude: list[str] = []
+        self._lexicon: Lexicon | None = None
+
+    @property
+    def lexicon(self) -> Lexicon:
+        if self._lexicon is None:
+            raise InputError(
+                f"The component '{self.name}' has no dictionary. Call its "
+                "load_dictionary, or set paths.dictionary in the config."
+            )
+        return self._lexicon
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        labels = self._lexicon.dictionary.labels if self._lexicon else ()
+        return tuple(sorted(set(labels)))
+
+    def load_dictionary(self, path: Path | str, *, exclude: Sequence[str] = ()) -> None:
+        """Match the terms of this table, but for those in `exclude`."""
+        self._set(read_dictionary(Path(path)), exclude)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        path: str | None = None,
+        exclude: str | None = None,
+    ) -> None:
+        """Load a dictionary if one is named, and learn how the texts use capitals."""
+        if path:
+            excluded = read_word_list(Path(exclude)) if exclude else []
+            self.load_dictionary(path, exclude=excluded)
+        lexicon = self.lexicon
+        texts = list(dict.fromkeys(example.text for example in get_examples()))
+        if sum(map(len, texts)) >= _CASING_CHARACTERS:
+            lexicon.learn_casing(texts)
+
+    def __call__(self, doc: Doc) -> Doc:
+        matches = self.lexicon.find(doc.text)
+        dictionary = self.lexicon.dictionary
+        spans: dict[tuple[int, int, int, int], Span] = {}
+        for match in longest_only(matches) if self.longest else matches:
+            # Another tokenizer may keep "Paris-based" whole. The match is not lost.
+            span = cast(
+                Span,
+                doc.char_span(
+                    match.start,
+                    match.end,
+                    dictionary.labels[match.entry],
+                    dictionary.identifiers[match.entry],
+                    alignment_mode="expand",
+                ),
+            )
+            spans[span.start, span.end, span.label, span.kb_id] = span
+        doc.spans[self.key] = list(spans.values())
+        return doc
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        state: dict[str, Any] = {"format": FORMAT_VERSION}
+        if self._lexicon:
+            state["dictionary"] = vars(self._lexicon.dictionary)
+            state["casing"] = asdict(self._lexicon.casing)
+            state["exclude"] = self._exclude
+        return json.dumps(state, ensure_ascii=False).encode()
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        state = json.loads(bytes_data)
+        check_version(state["format"])
+        if "dictionary" in state:
+            self._set(Dictionary(**state["dictionary"]), state["exclude"])
+            self.lexicon.casing = Casing(**state["casing"])
+        return self
+
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        Path(path, "dictionary.json").write_bytes(self.to_bytes())
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> Self:
+        with reading_saved(path):
+            return self.from_bytes(Path(path, "dictionary.json").read_bytes())
+
+    def __getstate__(self) -> tuple[dict[str, Any], bytes]:
+        # A worker process builds its own automaton, which cannot be pickled.
+        return vars(self) | {"_lexicon": None}, self.to_bytes()
+
+    def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
+        vars(self).update(state[0])
+        self.from_bytes(state[1])
+
+    def _set(self, dictionary: Dictionary, exclude: Sequence[str]) -> None:
+        self._exclude = list(exclude)
+        self._lexicon = Lexicon(
+            dictionary, self.folding, exclude=exclude, max_edits=self.max_edits
+        )

@@ -1,0 +1,50 @@
+"""Raw text for training: a sample of bounded size, from a corpus of any size."""
+
+import heapq
+import random
+from functools import lru_cache
+from pathlib import Path
+
+from ..errors import InputError
+from ..formats.reading import input_files, read_texts
+from ..records import Record
+from ..supervision.splitting import EXCERPT_WORDS, split_record
+from ..words import split_into_words
+
+MAX_RAW_WORDS = 500_000
+
+
+def sample_raw_text(path: Path, max_words: int) -> list[Record]:
+    """Excerpts in their order, with no span. A text that recurs is taken once."""
+    stamps = tuple((file, file.stat().st_mtime_ns) for file in input_files(path))
+    return _sample(path, max_words, stamps)
+
+
+# spaCy builds its corpora twice, and an archive takes long to read.
+@lru_cache(maxsize=1)
+def _sample(path: Path, max_words: int, stamps: object) -> list[Record]:
+    draw = random.Random(0)
+    kept: list[tuple[float, int, int, str]] = []
+    seen = set()
+    total = size = 0
+    for record in read_texts(path):
+        if hash(record.text) in seen:
+            continue
+        seen.add(hash(record.text))
+        for excerpt in split_record(Record(record.text), max_words=EXCERPT_WORDS):
+            if words := len(split_into_words(excerpt.text)):
+                heapq.heappush(kept, (draw.random(), total, words, excerpt.text))
+                total, size = total + words, size + words
+            while size > max_words and len(kept) > 1:
+                size -= heapq.heappop(kept)[2]
+    if not kept:
+        raise InputError(f"{path}: there is no text in it. Give the raw texts.")
+    if size < total:
+        print(
+            f"{path} has {total:,} words, of which a sample of {size:,} is used. "
+            "corpora.train.max_words sets how many."
+        )
+    return [
+        Record(text, complete=False, origin=str(path))
+        for *_, text in sorted(kept, key=lambda excerpt: excerpt[1])
+    ]

@@ -1,0 +1,87 @@
+"""The Thinc model of a word tagger, over a transformer or over character models."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from thinc.util import get_torch_default_device
+
+from ..errors import InputError
+from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.passages import Text, text_vectors
+from ..model.tagging.characters import CharacterEncoder, CharacterModel
+from ..model.tagging.flair import read_flair_model
+from ..model.tagging.tagger import Tagger, TaggerShape, TagHead
+from .torch_model import TorchModel
+
+
+@dataclass(frozen=True)
+class CharacterSettings:
+    """Two Flair files, or else how many characters to train each model on."""
+
+    forwards: str | None
+    backwards: str | None
+    characters: int
+
+    def build(
+        self, texts: Sequence[list[str]], device: torch.device
+    ) -> CharacterEncoder:
+        if self.forwards and self.backwards:
+            return CharacterEncoder(
+                read_flair_model(self.forwards, forwards=True),
+                read_flair_model(self.backwards, forwards=False),
+            ).to(device)
+        if self.forwards or self.backwards:
+            raise InputError("One Flair model is named. Give forwards and backwards.")
+        text = "\n" + "\n".join(" ".join(words) for words in texts) + "\n"
+        return CharacterEncoder(
+            CharacterModel.trained_on(text, self.characters, device),
+            CharacterModel.trained_on(text[::-1], self.characters, device),
+        )
+
+
+class TaggerModel(TorchModel):
+    network: Tagger | None
+
+    def __init__(
+        self, source: EncoderSettings | CharacterSettings, shape: TaggerShape
+    ) -> None:
+        settings = source if isinstance(source, EncoderSettings) else None
+        super().__init__("tagger_model", settings, head_rate=1.0)
+        self.source = source
+        self.shape = shape
+        self.network = None
+
+    def untrained(self, texts: Sequence[list[str]], labels: Sequence[str]) -> Tagger:
+        device = get_torch_default_device()
+        encoder = (
+            WordEncoder.from_pretrained(self.source, device)
+            if isinstance(self.source, EncoderSettings)
+            else self.source.build(texts, device)
+        )
+        return Tagger(encoder, TagHead(encoder.width, labels, self.shape).to(device))
+
+    def emissions(
+        self, texts: Sequence[Text], dropout: float = 0
+    ) -> list[torch.Tensor]:
+        """Each text's (words, tags)."""
+        self._limit_threads_if_forked()
+        tagger = self.network
+        assert tagger is not None
+        return text_vectors(
+            texts, lambda group: tagger([p.words for p in group.passages], dropout)
+        )
+
+    def _load_network(
+        self, description: dict[str, Any], tensors: dict[str, torch.Tensor]
+    ) -> None:
+        self.network = None
+        if tensors:
+            self.network = Tagger.from_state(
+                description,
+                tensors,
+                self.settings,
+                self.shape,
+                get_torch_default_device(),
+            )

@@ -1,0 +1,32 @@
+"""The version of saved components, and the messages when one cannot be opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from ..errors import InputError
+
+FORMAT_VERSION = 1
+
+
+def check_version(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"The model is saved in format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade spacy_fewner."
+        )
+
+
+@contextmanager
+def reading_saved(folder: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        raise InputError(
+            f"{folder}: the saved model is damaged or incomplete ({error}). "
+            "Copy or train it again."
+        ) from error

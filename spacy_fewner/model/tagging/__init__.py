@@ -1,0 +1,1 @@
+"""The word taggers that CuPUL was published with."""

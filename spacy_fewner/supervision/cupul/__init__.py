@@ -1,0 +1,1 @@
+"""CuPUL (Li et al., 2025): curriculum positive-unlabelled learning."""

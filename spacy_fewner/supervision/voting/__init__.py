@@ -1,0 +1,1 @@
+"""The default way to find the names that a dictionary lacks."""

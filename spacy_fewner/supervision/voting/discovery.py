@@ -1,0 +1,135 @@
+"""From matches to span targets: the voters, and all that they estimate."""
+
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from ...errors import InputError
+from ..matched import MatchedCorpus
+from .features import WordFeatures
+from .held_out import Judgement, hold_out, judge
+from .segmentation import find_names
+from .voter import Voter, Votes
+
+_ROUND_STEPS = 120
+_MAX_ROUNDS = 5
+_WORTHWHILE_GAIN = 1.02
+# Together, the matched words weigh this much of what all the others do.
+_BALANCE = 0.6
+_PRIOR_ITERATIONS = 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is estimated unless it is given. docs/dictionaries.md describes each."""
+
+    priors: dict[str, float] = field(default_factory=dict)
+    positive_weight: float | None = None
+    threshold: float | None = None
+    steps: int | None = None
+
+    def __post_init__(self) -> None:
+        shares = self.priors.values()
+        if sum(shares) >= 1 or any(share <= 0 for share in shares):
+            raise InputError(
+                f"The priors are {self.priors}. Give each label's share of all words: "
+                "above 0, and together below 1."
+            )
+        if any(x is not None and x <= 0 for x in (self.positive_weight, self.steps)):
+            raise InputError(
+                "pu_trainer's positive_weight and steps must be above 0. "
+                "Leave them null to have them estimated."
+            )
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """The votes on each word, and the settings that were used or estimated."""
+
+    votes: Votes
+    threshold: float
+    priors: dict[str, float]
+    positive_weight: float
+    steps: int
+    coverage: float
+
+    def describe(self) -> str:
+        priors = ", ".join(f"{label} {p:.4f}" for label, p in self.priors.items())
+        return (
+            f"The dictionary seems to cover {self.coverage:.0%} of the names.\n"
+            "Settings (override one with --set components.pu_trainer.NAME=VALUE):\n"
+            f"  priors: {priors}\n"
+            f"  positive_weight: {self.positive_weight:.1f}\n"
+            f"  threshold: {self.threshold:.1f}\n"
+            f"  steps: {self.steps}"
+        )
+
+
+def discover(corpus: MatchedCorpus, vectors: Tensor, given: Settings) -> Discovery:
+    """Train voters until they stop getting better at the terms that they lack."""
+    if unknown := sorted(given.priors.keys() - corpus.labels):
+        raise InputError(
+            f"A prior is set for {unknown}, but the labels that match are "
+            f"{corpus.labels}. Correct the spelling."
+        )
+    features = WordFeatures(corpus, vectors)
+    held_out = hold_out(corpus)
+    matched = int(corpus.is_matched.sum())
+    weight = given.positive_weight or _BALANCE * (len(corpus.words) - matched) / matched
+    plain, spelling = (
+        [
+            Voter(corpus, features, own, reads_spelling=reads, positive_weight=weight)
+            for own in held_out
+        ]
+        for reads in (False, True)
+    )
+    # Frequent words would otherwise decide everything.
+    rarity = features.form_counts[features.forms] ** -0.5
+    best: tuple[Tensor, Judgement, int] | None = None
+    for rounds in range(1, 2 if given.steps else _MAX_ROUNDS + 1):
+        steps = given.steps or _ROUND_STEPS
+        for voter in (*plain, *spelling):
+            voter.learn(steps)
+        logits = torch.stack(
+            [(a.vote() + b.vote()) / 2 for a, b in zip(plain, spelling, strict=True)]
+        )
+        judgement = judge(list(logits[:, :, 0]), held_out, rarity)
+        if best and judgement.quality <= _WORTHWHILE_GAIN * best[1].quality:
+            break
+        best = logits.mean(dim=0), judgement, rounds * steps
+    assert best
+    logits, judgement, steps = best
+    votes = Votes(logits[:, 0], logits[:, 1], logits[:, 2], logits[:, 3:])
+    threshold = judgement.threshold
+    priors = _label_shares(corpus, votes, threshold) | given.priors
+    if given.priors:
+        votes, threshold = _meet_priors(corpus, votes, priors)
+    if given.threshold is not None:
+        threshold = given.threshold
+    return Discovery(votes, threshold, priors, weight, steps, judgement.coverage)
+
+
+def _label_shares(
+    corpus: MatchedCorpus, votes: Votes, threshold: float
+) -> dict[str, float]:
+    names = find_names(corpus, votes, threshold)
+    inside = [word for start, end in names for word in range(start, end)]
+    shares = votes.labels[inside].softmax(1).sum(0) / len(corpus.words)
+    return dict(zip(corpus.labels, shares.tolist(), strict=True))
+
+
+def _meet_priors(
+    corpus: MatchedCorpus, votes: Votes, priors: dict[str, float]
+) -> tuple[Votes, float]:
+    """The label scores and threshold that give each label its share of the words."""
+    wanted = torch.tensor([priors[label] for label in corpus.labels])
+    count = min(
+        max(1, round(float(wanted.sum()) * len(corpus.words))), len(votes.first)
+    )
+    likeliest = votes.inside.topk(count)
+    shift = torch.zeros_like(wanted)
+    for _ in range(_PRIOR_ITERATIONS):
+        shares = (votes.labels[likeliest.indices] + shift).softmax(1).mean(0)
+        shift += (wanted / wanted.sum() / shares.clamp(min=1e-6)).log()
+    return votes._replace(labels=votes.labels + shift), float(likeliest.values[-1])
