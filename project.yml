@@ -1,15 +1,19 @@
-title: "Train a nested entity recogniser from a few examples"
+title: "Train a nested entity recogniser from examples, or from names and raw text"
 description: >
-  Prepares labelled examples, then trains, evaluates and packages a model. It runs on
-  the demo data as it comes. For your own files, mind the dot:
-  `spacy project run all . --vars.examples few.jsonl --vars.test gold.jsonl`
+  Prepares the data, then trains, evaluates and packages a model. With no files named,
+  it runs on the demo data. For your own files, mind the dot:
+  `spacy project run all . --vars.examples few.jsonl --vars.test gold.jsonl` or
+  `spacy project run all . --vars.dictionary names.tsv --vars.texts raw.jsonl`
 
 vars:
-  examples: "assets/examples.jsonl"
-  test: "assets/test.jsonl"
+  examples: ""
+  dictionary: ""
+  texts: ""
+  test: ""
   lang: "xx"
-  encoder: "google-bert/bert-base-multilingual-cased"
-  config: "configs/few-shot.cfg"
+  # Left empty, these two are chosen as `fewner train` chooses them.
+  encoder: ""
+  config: ""
   spans_key: "sc"
   seed: 0
   gpu_id: -1
@@ -23,28 +27,29 @@ workflows:
 
 commands:
   - name: "prepare"
-    help: "Check the labelled files, and write them as JSONL"
+    help: "Check the test file, and note which inputs there are"
     script:
-      - 'python -m spacy_fewner convert "${vars.examples}" --output corpus/train.jsonl --spans-key "${vars.spans_key}"'
-      - 'python -m spacy_fewner convert "${vars.test}" --output corpus/test.jsonl --spans-key "${vars.spans_key}"'
-    deps: ["${vars.examples}", "${vars.test}"]
-    outputs: ["corpus/train.jsonl", "corpus/test.jsonl"]
+      - >-
+        python scripts/project.py prepare "--examples=${vars.examples}"
+        "--dictionary=${vars.dictionary}" "--texts=${vars.texts}" "--test=${vars.test}"
+        "--spans-key=${vars.spans_key}" "--config=${vars.config}"
+    no_skip: true
 
   - name: "train"
     help: "Train the model"
     script:
       - >-
-        python -m spacy_fewner train --examples corpus/train.jsonl --output training/model
-        --lang "${vars.lang}" --encoder "${vars.encoder}" --config "${vars.config}"
-        --spans-key "${vars.spans_key}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
-    deps: ["corpus/train.jsonl", "${vars.config}"]
+        python scripts/project.py train --output training/model
+        "--lang=${vars.lang}" "--encoder=${vars.encoder}" "--config=${vars.config}"
+        "--spans-key=${vars.spans_key}" --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: ["corpus/inputs.json"]
     outputs: ["training/model"]
 
   - name: "evaluate"
-    help: "Score the model on the test file"
+    help: "Score the model on the test file, if there is one"
     script:
-      - "python -m spacy_fewner evaluate training/model corpus/test.jsonl --output metrics/test.json --gpu-id ${vars.gpu_id}"
-    deps: ["training/model", "corpus/test.jsonl"]
+      - "python scripts/project.py evaluate training/model metrics/test.json --gpu-id ${vars.gpu_id}"
+    deps: ["training/model", "corpus"]
     outputs: ["metrics/test.json"]
 
   - name: "package"
@@ -59,6 +64,8 @@ commands:
 assets:
   - dest: "assets/examples.jsonl"
     description: "Demo examples, model-written and model-labelled"
+  - dest: "assets/names.tsv"
+    description: "Demo dictionary, model-written"
   - dest: "assets/test.jsonl"
     description: "Demo test sentences, model-written and model-labelled"
   - {dest: "assets/corpora/bc5cdr/data/BC5CDR_Fully/train.txt", url: "https://raw.githubusercontent.com/kangISU/Conf-MPU-DS-NER/4cba033619b66d7b76010cfa2dad43574726bc17/data/BC5CDR_Fully/train.txt"}

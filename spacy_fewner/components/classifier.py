@@ -129,7 +129,18 @@ class SpanPrototypeClassifier(SpanComponent):
             )
         head.ruled_out = ruled_out_nestings(targets, labels)
         self._add_head(head)
-        self._unmarked_weight = unmarked_weight_for(texts, targets, labels)
+        # Raw text must not count against a label that only the examples have.
+        marked = [
+            index
+            for index, example in enumerate(examples)
+            if example.reference.spans.get(self.key)
+            or example.text not in self.guessed_targets
+        ]
+        self._unmarked_weight = unmarked_weight_for(
+            [texts[index] for index in marked],
+            [targets[index] for index in marked],
+            labels,
+        )
 
     def learn_labels(
         self, examples: Iterable[Example], *, nlp: Language | None = None, seed: int = 0

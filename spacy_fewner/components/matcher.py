@@ -30,7 +30,6 @@ class DictionaryMatcher(Pipe):
     def __init__(
         self,
         name: str,
-        *,
         spans_key: str,
         longest: bool,
         folding: Folding,
@@ -125,13 +124,13 @@ class DictionaryMatcher(Pipe):
         with reading_saved(path):
             return self.from_bytes(Path(path, "dictionary.json").read_bytes())
 
-    def __getstate__(self) -> tuple[dict[str, Any], bytes]:
+    def __reduce__(self) -> tuple[Any, ...]:
         # A worker process builds its own automaton, which cannot be pickled.
-        return vars(self) | {"_lexicon": None}, self.to_bytes()
+        settings = self.name, self.key, self.longest, self.folding, self.max_edits
+        return type(self), settings, self.to_bytes()
 
-    def __setstate__(self, state: tuple[dict[str, Any], bytes]) -> None:
-        vars(self).update(state[0])
-        self.from_bytes(state[1])
+    def __setstate__(self, state: bytes) -> None:
+        self.from_bytes(state)
 
     def _set(self, dictionary: Dictionary, exclude: Sequence[str]) -> None:
         self._exclude = list(exclude)

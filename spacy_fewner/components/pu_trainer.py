@@ -55,6 +55,7 @@ class PuTrainer(Pipe):
         classifier = _find(nlp.components[place:], SpanComponent)
         self._check(classifier)
         matched = match_examples(distinct(get_examples()), matcher, classifier.key)
+        self.given.check_labels(matched.corpus.labels)
         if isinstance(classifier, WordTagger):
             self._train_tagger(classifier, matched.corpus, cache)
         else:

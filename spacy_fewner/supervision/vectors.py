@@ -43,7 +43,9 @@ class VectorStore:
                 for name in wanted.keys() & saved.keys():
                     self.known[wanted.pop(name)] = saved.get_tensor(name)
         if wanted:
-            encoder = WordEncoder.from_pretrained(self.settings, device)
+            # Loading draws random numbers, and a cache must not change the model.
+            with torch.random.fork_rng():
+                encoder = WordEncoder.from_pretrained(self.settings, device)
             for batch in encode_in_batches(encoder, list(wanted.values())):
                 self.known |= batch
                 if folder:

@@ -7,14 +7,15 @@ from zipfile import ZipFile
 import pytest
 import srsly
 
-from ..support import ROOT, marked, write_jsonl
+from ..support import CLASSIFIER, ROOT, write_jsonl
+from ..weak import charters, write_dictionary
 
 
 @pytest.fixture
 def project(tmp_path):
     folder = tmp_path / "my project"
     ignored = shutil.ignore_patterns("corpora")
-    for name in ("assets", "configs"):
+    for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, folder / name, ignore=ignored)
     shutil.copy(ROOT / "project.yml", folder)
 
@@ -38,10 +39,23 @@ def test_all_runs_on_the_demo(project, encoder):
     assert "Requires-Dist: spacy_fewner>=" in metadata
 
 
-def test_the_users_files_are_prepared(project, tmp_path):
-    own = write_jsonl(tmp_path / "my letters.jsonl", [marked("[Ana|PERS] left")])
-    project("prepare", "--vars.examples", own)
-    assert "Ana left" in (project.folder / "corpus" / "train.jsonl").read_text()
+def test_a_dictionary_needs_no_labelled_file_and_gets_no_demo(
+    project, encoder, tmp_path
+):
+    names = write_dictionary(tmp_path / "my names.tsv")
+    texts = write_jsonl(tmp_path / "texts.jsonl", charters(100))
+    options = (
+        "--vars.dictionary",
+        names,
+        "--vars.texts",
+        texts,
+        "--vars.encoder",
+        encoder,
+    )
+    assert "nothing to score" in project("all", *options)
+    labels = srsly.read_json(project.folder / "training/model/meta.json")["labels"]
+    assert labels[CLASSIFIER] == ["LOC", "PERS"]
+    assert list(project.folder.glob("packages/*/dist/*.whl"))
 
 
 def test_the_gpu_reaches_every_step_that_runs_a_model():
@@ -49,7 +63,7 @@ def test_the_gpu_reaches_every_step_that_runs_a_model():
         line
         for command in srsly.read_yaml(ROOT / "project.yml")["commands"]
         for line in command["script"]
-        if "spacy_fewner train" in line or "spacy_fewner evaluate" in line
+        if "project.py train" in line or "project.py evaluate" in line
     ]
     assert len(lines) >= 2
     assert all("--gpu-id ${vars.gpu_id}" in line for line in lines)

@@ -42,6 +42,13 @@ class Settings:
                 "Leave them null to have them estimated."
             )
 
+    def check_labels(self, labels: list[str]) -> None:
+        if unknown := sorted(self.priors.keys() - labels):
+            raise InputError(
+                f"A prior is set for {unknown}, but the labels that match are "
+                f"{labels}. Correct the spelling."
+            )
+
 
 @dataclass(frozen=True)
 class Discovery:
@@ -68,11 +75,6 @@ class Discovery:
 
 def discover(corpus: MatchedCorpus, vectors: Tensor, given: Settings) -> Discovery:
     """Train voters until they stop getting better at the terms that they lack."""
-    if unknown := sorted(given.priors.keys() - corpus.labels):
-        raise InputError(
-            f"A prior is set for {unknown}, but the labels that match are "
-            f"{corpus.labels}. Correct the spelling."
-        )
     features = WordFeatures(corpus, vectors)
     held_out = hold_out(corpus)
     matched = int(corpus.is_matched.sum())

@@ -13,7 +13,7 @@ FOLDS = 4
 _THRESHOLDS = torch.arange(-8, 6, 0.1)
 _CURVE_SMOOTHING = 11
 _RELIABLE_RECALL = 0.3
-_PLATEAU = 0.04
+_PLATEAU = 0.96
 
 
 class Judgement(NamedTuple):
@@ -55,9 +55,9 @@ def judge(
     reliable = recall >= min(_RELIABLE_RECALL, float(recall.max()))
     missing = (unmatched / recall.clamp(min=1e-9))[reliable].min()
     coverage = float(matched / (matched + missing))
-    # The peak is flat, and names that are missing are harder than those held out.
-    near_peak = curve >= (1 - _PLATEAU * (1 - coverage)) * curve.max()
-    return Judgement(float(_THRESHOLDS[near_peak].min()), float(curve.max()), coverage)
+    # The peak is flat, so its middle is steadier than its highest point.
+    threshold = _THRESHOLDS[curve >= _PLATEAU * curve.max()].mean()
+    return Judgement(float(threshold), float(curve.max()), coverage)
 
 
 def _weight_above(scores: Tensor, weights: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ _HIDDEN = 128
 _EMBEDDING = 32
 _MATCHED_A_STEP = 96
 _UNMATCHED_A_STEP = 160
-_DROPOUT = 0.5
+_DROPOUT = 0.7
 # Generalised cross-entropy (Zhang and Sabuncu, 2018) gives up on an unmatched word
 # that looks just like a name, where plain cross-entropy would insist.
 _TOLERANCE = 0.7
