@@ -114,6 +114,7 @@ def make_dictionary_matcher(
         "threshold": None,
         "steps": None,
         "nested": True,
+        "variants": True,
         "cupul": None,
     },
 )
@@ -125,10 +126,11 @@ def make_pu_trainer(
     threshold: float | None,
     steps: int | None,
     nested: bool,
+    variants: bool,
     cupul: Any,
 ) -> Any:
     from ..supervision.voting.discovery import Settings
     from .pu_trainer import PuTrainer
 
     given = Settings(priors, positive_weight, threshold, steps)
-    return PuTrainer(name, given=given, nested=nested, cupul=cupul)
+    return PuTrainer(name, given=given, nested=nested, variants=variants, cupul=cupul)

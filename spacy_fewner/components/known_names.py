@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -15,43 +14,52 @@ from ..supervision.matched import Known, MatchedCorpus
 from ..supervision.targets import SpanTargets
 from .doc_words import texts_of, word_tokens
 from .examples import align_example
-from .matcher import DictionaryMatcher
 from .span_component import labels_in
 
 _FREQUENT_TERMS = 10
 
 
-class MatchedExamples(NamedTuple):
-    """A corpus of `texts`, and whether they mark labels that no term teaches."""
+class MatchedExamples:
+    """Matches the dictionary and reports on it. Marked spans overrule a match."""
 
-    corpus: MatchedCorpus
-    texts: list[str]
-    has_other_labels: bool
+    def __init__(
+        self, examples: list[Example], lexicon: Lexicon, spans_key: str
+    ) -> None:
+        self.texts = [example.text for example in examples]
+        self._docs = [example.predicted for example in examples]
+        self._lexicon = lexicon
+        texts = texts_of(self._docs, None)
+        self._words = [text.words for text in texts]
+        self._marked = [
+            align_example(example, text, spans_key).targets
+            for example, text in zip(examples, texts, strict=True)
+        ]
+        matches = [_matched_names(doc, lexicon) for doc in self._docs]
+        print(f"Using {sum(map(len, self._words)):,} words of text.")
+        print(_describe(matches, self.texts, lexicon), flush=True)
+        self._labels = {x for own in matches for match in own for x in match.labels}
+        self.has_other_labels = bool(labels_in(self._marked) - self._labels)
+        self.corpus = self._corpus(matches)
+        self.corpus.check_usable()
 
+    def near_matches(self) -> list[Known]:
+        """The names that a letter's difference would add to the corpus."""
+        lexicon = self._lexicon.with_edits(1)
+        near = self._corpus([_matched_names(doc, lexicon) for doc in self._docs]).known
+        known = {name[:2] for name in self.corpus.known}
+        labels = set(self.corpus.labels)
+        return [
+            name for name in near if name[:2] not in known and name.labels <= labels
+        ]
 
-def match_examples(
-    examples: list[Example], matcher: DictionaryMatcher, spans_key: str
-) -> MatchedExamples:
-    """Match the dictionary, report on it, and let marked spans overrule it."""
-    docs, strings = [x.predicted for x in examples], [x.text for x in examples]
-    texts = texts_of(docs, None)
-    marked = [
-        align_example(example, text, spans_key).targets
-        for example, text in zip(examples, texts, strict=True)
-    ]
-    matches = [_matched_names(doc, matcher.lexicon) for doc in docs]
-    print(f"Using {sum(len(text.words) for text in texts):,} words of text.")
-    print(_describe(matches, strings, matcher.lexicon), flush=True)
-    labels = {label for own in matches for match in own for label in match.labels}
-    corpus = MatchedCorpus(
-        [text.words for text in texts],
-        [
-            _with_marked(own, text.words, targets, labels)
-            for own, text, targets in zip(matches, texts, marked, strict=True)
-        ],
-    )
-    corpus.check_usable()
-    return MatchedExamples(corpus, strings, bool(labels_in(marked) - labels))
+    def _corpus(self, matches: list[list[Known]]) -> MatchedCorpus:
+        known = [
+            _with_marked(own, words, marked, self._labels)
+            for own, words, marked in zip(
+                matches, self._words, self._marked, strict=True
+            )
+        ]
+        return MatchedCorpus(self._words, known)
 
 
 def _matched_names(doc: Doc, lexicon: Lexicon) -> list[Known]:

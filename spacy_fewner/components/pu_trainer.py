@@ -19,7 +19,7 @@ from ..supervision.vectors import encode_in_batches
 from ..supervision.voting.discovery import Settings, discover
 from ..supervision.voting.targets import voted_targets
 from .examples import distinct
-from .known_names import MatchedExamples, match_examples
+from .known_names import MatchedExamples
 from .matcher import DictionaryMatcher
 from .span_component import SpanComponent
 from .tagger import WordTagger
@@ -31,11 +31,18 @@ class PuTrainer(Pipe):
     """Gives the span model targets for the raw texts, or trains a tagger by CuPUL."""
 
     def __init__(
-        self, name: str, *, given: Settings, nested: bool, cupul: CupulSettings | None
+        self,
+        name: str,
+        *,
+        given: Settings,
+        nested: bool,
+        variants: bool,
+        cupul: CupulSettings | None,
     ) -> None:
         self.name = name
         self.given = given
         self.nested = nested
+        self.variants = variants
         self.cupul = cupul
 
     def __call__(self, doc: Doc) -> Doc:
@@ -54,7 +61,9 @@ class PuTrainer(Pipe):
         matcher = _find(nlp.components[:place], DictionaryMatcher)
         classifier = _find(nlp.components[place:], SpanComponent)
         self._check(classifier)
-        matched = match_examples(distinct(get_examples()), matcher, classifier.key)
+        matched = MatchedExamples(
+            distinct(get_examples()), matcher.lexicon, classifier.key
+        )
         self.given.check_labels(matched.corpus.labels)
         if isinstance(classifier, WordTagger):
             self._train_tagger(classifier, matched.corpus, cache)
@@ -80,10 +89,12 @@ class PuTrainer(Pipe):
     ) -> None:
         corpus = matched.corpus
         vectors = torch.cat(classifier.model.untuned_vectors(corpus.texts, cache))
-        found = discover(corpus, vectors, self.given)
+        found = discover(
+            corpus, vectors, self.given, matched.near_matches if self.variants else list
+        )
         print(found.describe(), flush=True)
         targets = voted_targets(
-            corpus, found.votes, found.threshold, nested=self.nested
+            found.corpus, found.votes, found.threshold, nested=self.nested
         )
         if matched.has_other_labels:
             for target in targets:

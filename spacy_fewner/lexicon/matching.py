@@ -1,9 +1,10 @@
 """Match a dictionary against text, a folded word at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
@@ -57,11 +58,13 @@ class Lexicon:
             ),
             implementation=Implementation.NoncontiguousNFA,
         )
-        self._nearest = None
-        if max_edits:
-            self._nearest = lru_cache(2**16)(
-                VariantIndex(self._codes, max_edits).nearest
-            )
+        self._nearest = self._index(max_edits)
+
+    def with_edits(self, max_edits: int) -> Self:
+        """A copy that tolerates that many edits, and shares everything else."""
+        tolerant = copy(self)
+        tolerant._nearest = self._index(max_edits)
+        return tolerant
 
     def learn_casing(self, texts: Sequence[str]) -> None:
         """Learn from a corpus which terms need their capitals."""
@@ -102,6 +105,11 @@ class Lexicon:
             (match for match in found if match.exact or match[:2] not in exact),
             key=lambda match: (match.start, -match.end, match.entry),
         )
+
+    def _index(self, max_edits: int) -> Callable[[str], list[str]] | None:
+        if not max_edits:
+            return None
+        return lru_cache(2**16)(VariantIndex(self._codes, max_edits).nearest)
 
     def _search(self, reading: Reading) -> Iterator[Match]:
         written = b"".join([self._codes.get(w, _UNKNOWN) for w in reading.words])

@@ -1,12 +1,13 @@
 """From matches to span targets: the voters, and all that they estimate."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
 
 from ...errors import InputError
-from ..matched import MatchedCorpus
+from ..matched import Known, MatchedCorpus
 from .features import WordFeatures
 from .held_out import Judgement, hold_out, judge
 from .segmentation import find_names
@@ -18,6 +19,8 @@ _WORTHWHILE_GAIN = 1.02
 # Together, the matched words weigh this much of what all the others do.
 _BALANCE = 0.6
 _PRIOR_ITERATIONS = 20
+_FULL_COVERAGE = 0.8
+_VARIANT_LENIENCE = 3.0
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class Settings:
 class Discovery:
     """The votes on each word, and the settings that were used or estimated."""
 
+    corpus: MatchedCorpus
     votes: Votes
     threshold: float
     priors: dict[str, float]
@@ -73,9 +77,33 @@ class Discovery:
         )
 
 
-def discover(corpus: MatchedCorpus, vectors: Tensor, given: Settings) -> Discovery:
-    """Train voters until they stop getting better at the terms that they lack."""
+def discover(
+    corpus: MatchedCorpus,
+    vectors: Tensor,
+    given: Settings,
+    near_matches: Callable[[], list[Known]] = list,
+) -> Discovery:
+    """Vote, and vote again with the near matches that the first vote finds likely.
+
+    Spelling variants help a small dictionary much, but most of those that a full one
+    would add are common words.
+    """
     features = WordFeatures(corpus, vectors)
+    found = _vote(corpus, features, given)
+    if found.coverage > _FULL_COVERAGE:
+        return found
+    least = found.threshold - _VARIANT_LENIENCE * (1 - found.coverage)
+    scores = found.votes.inside
+    variants = [x for x in near_matches() if scores[x.start : x.end].mean() > least]
+    if not variants:
+        return found
+    # These names are numbered through all texts already, as the first text's are.
+    corpus = MatchedCorpus(corpus.texts, [corpus.known + variants])
+    return replace(_vote(corpus, features, given), coverage=found.coverage)
+
+
+def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Discovery:
+    """Train voters until they stop getting better at the terms that they lack."""
     held_out = hold_out(corpus)
     matched = int(corpus.is_matched.sum())
     weight = given.positive_weight or _BALANCE * (len(corpus.words) - matched) / matched
@@ -109,7 +137,9 @@ def discover(corpus: MatchedCorpus, vectors: Tensor, given: Settings) -> Discove
         votes, threshold = _meet_priors(corpus, votes, priors)
     if given.threshold is not None:
         threshold = given.threshold
-    return Discovery(votes, threshold, priors, weight, steps, judgement.coverage)
+    return Discovery(
+        corpus, votes, threshold, priors, weight, steps, judgement.coverage
+    )
 
 
 def _label_shares(
