@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 
 DEMO = ROOT / "assets" / "examples.jsonl"
 LONG_DOCUMENT = """
-import json, resource, sys, spacy
+import json, re, sys, spacy
 nlp = spacy.load(sys.argv[1])
 records = [json.loads(line) for line in open(sys.argv[2], encoding="utf-8")]
 paragraph = " ".join(record["text"] for record in records) + "\\n"
@@ -24,7 +24,7 @@ print(json.dumps({
     "written": text.count(name),
     "found": sum(span.text == name for span in doc.spans["sc"]),
     "end": max(span.end_char for span in doc.spans["sc"]),
-    "kilobytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
+    "kilobytes": int(re.search(r"VmHWM:(.*)kB", open("/proc/self/status").read())[1]),
 }))
 """
 
@@ -39,12 +39,11 @@ def test_other_encoders_learn(fewner, tmp_path, name):
     assert json.loads(fewner("evaluate", tmp_path, DEMO, "--json").out)["f"] > 80
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="ru_maxrss has other units")
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_long_document_in_bounded_memory(fewner, tmp_path):
     fewner("train", "--examples", DEMO, "-o", tmp_path)
     command = [sys.executable, "-c", LONG_DOCUMENT, tmp_path, DEMO]
     result = json.loads(subprocess.check_output(command))
-    print(result)
     assert result["end"] == result["characters"] > 1_200_000
     # The name recurs at every distance from a window's edge.
     assert result["found"] == result["written"] > 100
@@ -55,7 +54,6 @@ def test_five_examples_a_label_on_nerel(fewner, data, tmp_path):
     task, model = data / "fewshot" / "nerel", tmp_path / "model"
     fewner("train", "--examples", task / "5shot-0.jsonl", "-o", model)
     report = json.loads(fewner("evaluate", model, task / "test.jsonl", "--json").out)
-    print({key: report[key] for key in ("p", "r", "f", "inner", "outer")})
     assert report["f"] >= 50
     assert report["inner"]["r"] >= report["outer"]["r"] / 2
 

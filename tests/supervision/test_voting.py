@@ -55,7 +55,7 @@ def test_held_out_terms_reveal_the_coverage_and_a_threshold():
     scores = torch.cat([torch.randn(4000) + 3, torch.randn(36000) - 4])
     words = torch.arange(40000)
     held_out = [(words < 1000) & (words % 4 == fold) for fold in range(4)]
-    judgement = judge([scores] * 4, held_out, torch.ones(40000))
+    judgement = judge(scores.expand(4, -1), torch.stack(held_out), torch.ones(40000))
     assert judgement.coverage == pytest.approx(0.25, abs=0.03)
     assert -2 < judgement.threshold < 1.5
 

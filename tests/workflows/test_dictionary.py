@@ -114,6 +114,11 @@ def test_examples_bring_a_label_of_their_own(train, tmp_path):
     assert found(doc) == {(PEOPLE[9], "PERS"), ("mill", "THING")}
 
 
+def test_a_term_that_is_no_name_is_pointed_out(train, tmp_path):
+    names = write_dictionary(tmp_path / "names.tsv", [*LISTED, ("sold", "LOC")])
+    assert "is none): 'sold'" in train("--steps", 2, "--dictionary", names).out
+
+
 def test_a_label_with_no_match_and_an_ambiguous_term(train, tmp_path):
     rows = [*LISTED, ("Москва", "CITY"), (PEOPLE[0], "LOC")]
     names = write_dictionary(tmp_path / "names.tsv", rows)

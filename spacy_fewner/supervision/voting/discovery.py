@@ -9,7 +9,7 @@ from torch import Tensor
 from ...errors import InputError
 from ..matched import Known, MatchedCorpus
 from .features import WordFeatures
-from .held_out import Judgement, hold_out, judge
+from .held_out import Judgement, doubted_terms, hold_out, judge
 from .segmentation import find_names
 from .voter import Voter, Votes
 
@@ -64,11 +64,14 @@ class Discovery:
     positive_weight: float
     steps: int
     coverage: float
+    doubted: list[str]
 
     def describe(self) -> str:
         priors = ", ".join(f"{label} {p:.4f}" for label, p in self.priors.items())
+        doubted = ", ".join(map(repr, self.doubted)) or "none"
         return (
             f"The dictionary seems to cover {self.coverage:.0%} of the names.\n"
+            f"Terms that least look like names (exclude any that is none): {doubted}\n"
             "Settings (override one with --set components.pu_trainer.NAME=VALUE):\n"
             f"  priors: {priors}\n"
             f"  positive_weight: {self.positive_weight:.1f}\n"
@@ -124,12 +127,14 @@ def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Dis
         logits = torch.stack(
             [(a.vote() + b.vote()) / 2 for a, b in zip(plain, spelling, strict=True)]
         )
-        judgement = judge(list(logits[:, :, 0]), held_out, rarity)
+        judgement = judge(logits[:, :, 0], held_out, rarity)
         if best and judgement.quality <= _WORTHWHILE_GAIN * best[1].quality:
             break
-        best = logits.mean(dim=0), judgement, rounds * steps
+        best = logits, judgement, rounds * steps
     assert best
     logits, judgement, steps = best
+    doubted = doubted_terms(corpus, logits[:, :, 0], held_out, judgement.threshold)
+    logits = logits.mean(dim=0)
     votes = Votes(logits[:, 0], logits[:, 1], logits[:, 2], logits[:, 3:])
     threshold = judgement.threshold
     priors = _label_shares(corpus, votes, threshold) | given.priors
@@ -138,7 +143,7 @@ def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Dis
     if given.threshold is not None:
         threshold = given.threshold
     return Discovery(
-        corpus, votes, threshold, priors, weight, steps, judgement.coverage
+        corpus, votes, threshold, priors, weight, steps, judgement.coverage, doubted
     )
 
 

@@ -1,6 +1,6 @@
 """Judge voters with no gold label, by whether they find terms that were held out."""
 
-from collections.abc import Sequence
+from collections import Counter
 from typing import NamedTuple
 
 import torch
@@ -14,6 +14,7 @@ _THRESHOLDS = torch.arange(-8, 6, 0.1)
 _CURVE_SMOOTHING = 11
 _RELIABLE_RECALL = 0.3
 _PLATEAU = 0.96
+_DOUBTED_TERMS = 10
 
 
 class Judgement(NamedTuple):
@@ -24,8 +25,8 @@ class Judgement(NamedTuple):
     coverage: float
 
 
-def hold_out(corpus: MatchedCorpus) -> list[Tensor]:
-    """For each voter, a mask of the words whose term it is not told of.
+def hold_out(corpus: MatchedCorpus) -> Tensor:
+    """(voters, words): the words whose term a voter is not told of.
 
     Whole terms are held out, since that is how a dictionary is incomplete.
     """
@@ -33,16 +34,14 @@ def hold_out(corpus: MatchedCorpus) -> list[Tensor]:
     order = torch.randperm(len(terms)).tolist()
     fold_of = {term: place % FOLDS for term, place in zip(terms, order, strict=True)}
     folds = corpus.per_word([fold_of[name.term] for name in corpus.outer], -1)
-    return [folds == fold for fold in range(FOLDS)]
+    return torch.stack([folds == fold for fold in range(FOLDS)])
 
 
-def judge(
-    scores: Sequence[Tensor], held_out: Sequence[Tensor], weights: Tensor
-) -> Judgement:
+def judge(scores: Tensor, held_out: Tensor, weights: Tensor) -> Judgement:
     """Find where recall² / words chosen peaks, as F1 does (Lee and Liu, 2003)."""
-    is_matched = torch.stack(list(held_out)).any(dim=0)
+    is_matched = held_out.any(dim=0)
     matched = weights[is_matched].sum()
-    spies = torch.stack(list(scores)).mul(torch.stack(list(held_out))).sum(dim=0)
+    spies = (scores * held_out).sum(dim=0)
     recall = _weight_above(spies[is_matched], weights[is_matched]) / matched
     unmatched = torch.stack(
         [_weight_above(own[~is_matched], weights[~is_matched]) for own in scores]
@@ -58,6 +57,17 @@ def judge(
     # The peak is flat, so its middle is steadier than its highest point.
     threshold = _THRESHOLDS[curve >= _PLATEAU * curve.max()].mean()
     return Judgement(float(threshold), float(curve.max()), coverage)
+
+
+def doubted_terms(
+    corpus: MatchedCorpus, scores: Tensor, held_out: Tensor, threshold: float
+) -> list[str]:
+    """The terms that fall furthest short, over all their matches, when held out."""
+    spies = (scores * held_out).sum(dim=0).tolist()
+    shortfall: Counter[str] = Counter()
+    for start, end, term, _ in corpus.outer:
+        shortfall[term] += round(threshold - max(spies[start:end]))
+    return [term for term, _ in (+shortfall).most_common(_DOUBTED_TERMS)]
 
 
 def _weight_above(scores: Tensor, weights: Tensor) -> Tensor:
