@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import InputError
+from ..formats.labels import LabelSpellings
 from ..lexicon.diagnosis import likely_cause
 from ..lexicon.matching import Lexicon
 from ..supervision.matched import Known, MatchedCorpus
@@ -38,6 +39,11 @@ class MatchedExamples:
         print(f"Using {sum(map(len, self._words)):,} words of text.")
         print(_describe(matches, self.texts, lexicon), flush=True)
         self._labels = {x for own in matches for match in own for x in match.labels}
+        spellings = LabelSpellings()
+        for label in sorted(self._labels):
+            spellings.check(label, "the dictionary")
+        for label in sorted(labels_in(self._marked)):
+            spellings.check(label, "The examples")
         self.has_other_labels = bool(labels_in(self._marked) - self._labels)
         self.corpus = self._corpus(matches)
         self.corpus.check_usable()

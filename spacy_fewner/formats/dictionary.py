@@ -8,6 +8,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..records import Dictionary
 from .files import read_lines
+from .labels import LabelSpellings
 
 MAX_TERMS = 5_000_000
 MAX_TERM_CHARACTERS = 1000
@@ -25,6 +26,7 @@ def read_dictionary(path: Path) -> Dictionary:
     dictionary = Dictionary()
     # One object for each label, however many rows repeat it.
     labels: dict[str, str] = {}
+    spellings = LabelSpellings()
     for number, term, label, identifier in _rows(path):
         if not term or not label:
             raise InputError(
@@ -37,6 +39,8 @@ def read_dictionary(path: Path) -> Dictionary:
                 f"{path}, line {number}: past the limit of {MAX_TERMS:,} terms of "
                 f"{MAX_TERM_CHARACTERS:,} characters. Shorten the term or the list."
             )
+        if label not in labels:
+            spellings.check(label, f"{path}, line {number}")
         dictionary.add(term, labels.setdefault(label, label), identifier)
     if not dictionary.terms:
         raise InputError(f"{path}: no rows under the header. Add the names.")

@@ -9,6 +9,7 @@ from ..records import Record
 from .docbin import read_docbin
 from .files import format_suffix
 from .jsonl import read_jsonl
+from .labels import LabelSpellings
 from .plain import read_plain
 
 _JSONL = (".jsonl", ".ndjson", ".json")
@@ -20,6 +21,7 @@ def read_labelled(
     path: Path, *, spans_key: str = "sc", partial: bool = False
 ) -> Iterator[Record]:
     """Read annotated records. With `partial`, none counts as wholly marked."""
+    spellings = LabelSpellings()
     for file in input_files(path):
         if format_suffix(file) in _PLAIN:
             raise InputError(
@@ -31,6 +33,8 @@ def read_labelled(
         else:
             records = read_jsonl(file, labelled=True)
         for record in records:
+            for span in (*record.spans, *record.rejected):
+                spellings.check(span.label, record.origin)
             is_doubted = partial and record.complete is True
             yield replace(record, complete=False) if is_doubted else record
 

@@ -1,5 +1,6 @@
 """Match a dictionary against text, a folded word at a time."""
 
+from binascii import b2a_base64
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
@@ -16,8 +17,9 @@ from .readings import Reading, mend_breaks, readings_of
 from .variants import VariantIndex
 
 # The automaton reads a code for each word. It is a fraction of the size of one that
-# reads letters, and cannot match inside a word.
-_CODE_BYTES = 3
+# reads letters, and cannot match inside a word. Codes are numbers in base 64: its first
+# three levels are full tables, which must not grow with the number of words.
+_CODE_BYTES = 4
 _UNKNOWN = bytes(_CODE_BYTES)
 _UNMATCHABLE = b"\xff" * _CODE_BYTES
 _TERMS_AT_ONCE = 50_000
@@ -137,7 +139,7 @@ class Lexicon:
     def _patterns(self, terms: Sequence[str]) -> Iterator[bytes]:
         for first in range(0, len(terms), _TERMS_AT_ONCE):
             split = [
-                split_into_words(_tidy(term))
+                split_into_words(mend_breaks(term.strip(_CLINGING)))
                 for term in terms[first : first + _TERMS_AT_ONCE]
             ]
             codes = self._register(chain.from_iterable(split))
@@ -147,14 +149,11 @@ class Lexicon:
     def _register(self, words: Iterable[str]) -> dict[str, bytes]:
         distinct, codes = list(dict.fromkeys(words)), self._codes
         return {
-            word: codes.setdefault(folded, len(codes).to_bytes(_CODE_BYTES))
+            word: codes.setdefault(
+                folded, b2a_base64(len(codes).to_bytes(3), newline=False)
+            )
             for word, folded in zip(distinct, self.folding.fold(distinct), strict=True)
         }
-
-
-def _tidy(term: str) -> str:
-    term = term.strip(_CLINGING)
-    return term if term.isascii() and term.isprintable() else mend_breaks(term)
 
 
 def longest_only(matches: Iterable[Match]) -> list[Match]:

@@ -57,4 +57,7 @@ def readings_of(text: str, folding: Folding) -> list[Reading]:
 
 def mend_breaks(text: str) -> str:
     """Join the halves of each word that a line end broke."""
+    # Line ends and soft hyphens are not printable, and this test is far quicker.
+    if text.isprintable() and "¬" not in text:
+        return text
     return str(_BREAK.sub("", text))

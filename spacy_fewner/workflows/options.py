@@ -10,7 +10,7 @@ import spacy
 from thinc.api import Config
 
 from ..components.corpus import Corpus
-from ..components.factories import CLASSIFIER
+from ..components.factories import CLASSIFIER, PU_TRAINER
 from ..errors import InputError
 from ..model.huggingface import check_encoder
 from .budget import scale_to_data, set_steps
@@ -53,7 +53,9 @@ class TrainingOptions:
 
     @property
     def recipe(self) -> str:
-        return self.config or (DICTIONARY_RECIPE if self.dictionary else DEFAULT_RECIPE)
+        if self.config or not self.dictionary:
+            return self.config or DEFAULT_RECIPE
+        return DICTIONARY_RECIPE if self.texts else "few-shot-and-matcher"
 
 
 def build_config(options: TrainingOptions) -> Config:
@@ -61,6 +63,8 @@ def build_config(options: TrainingOptions) -> Config:
     config = load_recipe(options.recipe)
     classifier = _classifier_section(config, options.recipe)
     _set_paths(config, options)
+    if options.dictionary and PU_TRAINER not in config["components"]:
+        print("The dictionary is matched, but teaches the model only with --texts.")
     if options.partial:
         config["corpora"]["train"]["partial"] = True
     if options.set_ents:

@@ -52,8 +52,9 @@ def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, terms, separat
         (b'term,label\n"Doe,PERS\n', "line 2: broken quoting"),
         (b"term\tlabel\n" + b"a" * 1001 + b"\tX", "line 2: past the limit"),
         (CLEAN.encode("cp1252"), "line 2: the file's encoding"),
+        (b"term,label\nA,LOC\nB,Loc", "line 3: the label 'Loc' is nearly 'LOC'"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_faulty_table_names_the_line(tmp_path, saved, message):
     (tmp_path / "names.tsv").write_bytes(saved)

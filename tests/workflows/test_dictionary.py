@@ -136,6 +136,7 @@ def test_a_label_with_no_match_and_an_ambiguous_term(train, tmp_path):
         (["--exclude", "all.txt"], "exclusion list"),
         (["--texts", "all.txt"], "Nearly every word"),
         (["--texts", "empty.txt"], "no text in it"),
+        (["--examples", "lower.jsonl"], "'loc' is nearly 'LOC' (the dictionary)"),
         (["--config", "few-shot"], "no use for --dictionary"),
         (["--set", "components.pu_trainer.priors.loc=0.1"], "['loc']"),
         (["--set", "components.pu_trainer.priors.LOC=10"], "together below 1"),
@@ -150,6 +151,7 @@ def test_bad_input_stops_before_training(
     write_dictionary(tmp_path / "swapped.tsv", [row[::-1] for row in LISTED])
     write_dictionary(tmp_path / "short.tsv", LISTED[:2])
     (tmp_path / "all.txt").write_text("\n".join(term for term, _ in LISTED))
+    write_jsonl(tmp_path / "lower.jsonl", [marked("to [Rouen|loc]")])
     (tmp_path / "empty.txt").write_text(" \n")
     run = train(*options, status=1)
     assert message in run.err
@@ -162,6 +164,19 @@ def test_a_dictionary_alone_is_not_enough(fewner, folder, tmp_path):
         "train", "--dictionary", folder / "names.tsv", "-o", tmp_path, status=1
     )
     assert "--texts" in run.err
+
+
+def test_without_raw_text_the_dictionary_is_only_matched(
+    fewner, folder, encoder, examples, tmp_path
+):
+    inputs = "--dictionary", folder / "names.tsv", "--examples", examples
+    run = fewner(
+        "train", *inputs, "--encoder", encoder, "--steps", 2, "-o", tmp_path / "a"
+    )
+    assert "only with --texts" in run.out
+    assert found(spacy.load(tmp_path / "a")(PLACES[0]), "dictionary") == {
+        (PLACES[0], "LOC")
+    }
 
 
 def test_much_text_is_sampled_throughout_and_says_so(tmp_path, capsys):

@@ -101,6 +101,7 @@ def test_unusable_spans_are_printed(train, tmp_path):
         (["--examples", "broken.jsonl"], "broken.jsonl, line 1: broken JSON"),
         (["--dev", "broken.jsonl"], "broken.jsonl, line 1: broken JSON"),
         (["--examples", "bare.jsonl"], "bare.jsonl: no spans"),
+        (["--examples", "mixed.jsonl"], "line 2: the label 'Loc' is nearly 'LOC'"),
         (["--examples", "absent.jsonl"], "absent.jsonl: no such file"),
         (["--encoder", "./absent"], "Cannot load the encoder './absent'"),
         (["--encoder", "./absent", "--config", "shared-transformer"], "Cannot load"),
@@ -118,6 +119,7 @@ def test_bad_input_stops_before_training(
     monkeypatch.chdir(tmp_path)
     (tmp_path / "broken.jsonl").write_text("{text}")
     write_jsonl(tmp_path / "bare.jsonl", [marked("Nothing")])
+    write_jsonl(tmp_path / "mixed.jsonl", [marked("[A|LOC]"), marked("[B|Loc]")])
     config = (ROOT / "configs" / "few-shot.cfg").read_text()
     (tmp_path / "typo.cfg").write_text(config.replace("threshold =", "treshold ="))
     (tmp_path / "deep.cfg").write_text(config.replace("depth = 0.67", "depth = 8"))
