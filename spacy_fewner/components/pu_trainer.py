@@ -21,7 +21,7 @@ from ..supervision.voting.targets import voted_targets
 from .examples import distinct
 from .known_names import MatchedExamples
 from .matcher import DictionaryMatcher
-from .span_component import SpanComponent
+from .span_component import SpanComponent, labels_in
 from .tagger import WordTagger
 
 Component = TypeVar("Component")
@@ -96,6 +96,11 @@ class PuTrainer(Pipe):
         targets = voted_targets(
             found.corpus, found.votes, found.threshold, nested=self.nested
         )
+        if lost := sorted(set(corpus.labels) - labels_in(targets)):
+            print(
+                f"No name was given the labels {lost}: each of their terms also has a "
+                "likelier label, or lies in a longer name. Add terms of their own."
+            )
         if matched.has_other_labels:
             for target in targets:
                 target.complete = frozenset(corpus.labels)

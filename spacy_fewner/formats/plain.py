@@ -22,6 +22,6 @@ def read_plain(path: Path, *, name: str, by_line: bool) -> Iterator[Record]:
         if length > MAX_TEXT_CHARACTERS:
             raise InputError(
                 f"{path}: longer than the limit of {MAX_TEXT_CHARACTERS:,} characters "
-                "for one text. Split the file, or give --lines to read a text a line."
+                "for one text. Split the file. `fewner annotate` also has --lines."
             )
     yield Record("".join(lines), (), (), False, str(path), {"file": name})

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.strings import StringStore
 from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
+from ..components.factories import CLASSIFIER, MATCHER, PU_TRAINER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.docs import predictions_of
@@ -17,6 +19,14 @@ from ..progress import progress_bar
 from ..records import Mention, Record
 
 _BATCH_CHARACTERS = 50_000
+_NEED_NO_STRINGS = {
+    CLASSIFIER,
+    MATCHER,
+    PU_TRAINER,
+    "transformer",
+    "tok2vec",
+    "doc_cleaner",
+}
 
 
 def use_device(gpu_id: int) -> None:
@@ -94,9 +104,16 @@ def check_replaceable(output: Path) -> None:
 
 
 def save_pipeline(nlp: Language, folder: Path) -> None:
-    """Save a pipeline that can be passed on: it names no training file."""
+    """Save a pipeline that can be passed on: it names no training file or word."""
     # Left alone, `spacy package` would pin this very minor version.
     others = [r for r in nlp.meta.get("requirements", []) if "fewner" not in r]
     nlp.meta["requirements"] = [*others, f"spacy_fewner>={version('spacy_fewner')}"]
     nlp.config["paths"].update(dict.fromkeys(nlp.config["paths"]))
     nlp.to_disk(folder)
+    # The vocabulary would give away every word of the training text. Static vectors
+    # and other components may rely on it, but these do not.
+    if (
+        not nlp.vocab.vectors.size
+        and {*nlp.pipe_factories.values()} <= _NEED_NO_STRINGS
+    ):
+        StringStore().to_disk(folder / "vocab" / "strings.json")

@@ -3,7 +3,8 @@ import spacy
 import torch
 from thinc.compat import has_cupy_gpu
 
-from ..support import CLASSIFIER, fit, found, sentences
+from ..support import CLASSIFIER, fit, found, sentences, write_jsonl
+from ..weak import charters, write_dictionary
 
 pytestmark = pytest.mark.skipif(
     not (has_cupy_gpu and torch.cuda.is_available()), reason="needs a GPU and CuPy"
@@ -33,3 +34,19 @@ def test_the_commands_take_a_gpu(fewner, encoder, examples, tmp_path):
     options = "--encoder", encoder, "--steps", 300, "--gpu-id", 0
     fewner("train", "--examples", examples, "-o", tmp_path / "m", *options)
     assert '"LOC"' in fewner("annotate", tmp_path / "m", examples, "--gpu-id", 0).out
+
+
+@pytest.mark.parametrize("recipe", ["dictionary", "cupul-xlmr", "cupul-stacked"])
+def test_a_dictionary_trains_on_the_gpu(fewner, encoder, tmp_path, recipe):
+    texts = write_jsonl(tmp_path / "texts.jsonl", charters(300))
+    options = [
+        "--dictionary",
+        write_dictionary(tmp_path / "names.tsv"),
+        "--texts",
+        texts,
+    ]
+    options += [] if recipe == "cupul-stacked" else ["--encoder", encoder]
+    if recipe == "cupul-xlmr":
+        options += ["--set", "components.pu_trainer.cupul.rate=0.005"]
+    fewner("train", *options, "--config", recipe, "-o", tmp_path / "m", "--gpu-id", 0)
+    assert '"PERS"' in fewner("annotate", tmp_path / "m", texts, "--gpu-id", 0).out

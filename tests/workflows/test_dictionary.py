@@ -189,7 +189,7 @@ def test_much_text_is_sampled_throughout_and_says_so(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("recipe", ["cupul-xlmr", "cupul-stacked"])
-def test_the_papers_recipes_beat_matching(train, fewner, folder, tmp_path, recipe):
+def test_the_papers_recipes_find_unlisted_names(train, tmp_path, recipe):
     settings = [f"{CUPUL}.{x}" for x in ("voters=2", "voter_epochs=2", "stages=4")]
     settings += [f"{CUPUL}.{x}=0.005" for x in ("voter_rate", "rate")]
     settings += [f"{CUPUL}.self_training_epochs=1", "components.pu_trainer.steps=60"]
@@ -197,15 +197,20 @@ def test_the_papers_recipes_beat_matching(train, fewner, folder, tmp_path, recip
     keywords = {}
     if recipe == "cupul-stacked":
         model = f"components.{CLASSIFIER}.model"
-        settings += [f"{model}.characters=60000", f"{model}.hidden=32"]
+        settings += [f"{model}.characters=150000", f"{model}.hidden=32"]
+        settings += [f"{CUPUL}.batch_size=16"]
         keywords["encoder"] = ()
     options = [x for setting in settings for x in ("--set", setting)]
     train("--config", recipe, *options, **keywords)
-    # The dictionary lists half of the names, so matching cannot pass this recall.
-    scores = score(fewner, tmp_path / "model", folder, "overlap")
-    assert scores["p"] > 80
-    assert score(fewner, tmp_path / "model", folder)["r"] > 60
-    assert not spacy.load(tmp_path / "model")("").spans["sc"]
+    nlp = spacy.load(tmp_path / "model")
+    unlisted = zip(PEOPLE[1::2], PLACES[1::2], strict=False)
+    hits = [
+        {(person, "PERS"), (place, "LOC")}
+        <= found(nlp(f"Then {person} went to {place} ."))
+        for person, place in unlisted
+    ]
+    assert sum(hits) > len(hits) / 2
+    assert not found(nlp("Then the mill was sold .")) | found(nlp(""))
 
 
 def test_stacked_embeddings_with_a_crf_learn_from_examples(fewner, folder, tmp_path):

@@ -88,6 +88,14 @@ def test_a_saved_model_names_no_training_file_and_can_resume(train, tmp_path):
     assert spacy.load(tmp_path / "model").resume_training() is not None
 
 
+def test_a_saved_model_holds_no_word_of_the_training_text(train, tmp_path):
+    train(
+        "--examples", write_jsonl(tmp_path / "a.jsonl", [marked("[Zebedee|PERS] left")])
+    )
+    files = [file for file in (tmp_path / "model").rglob("*") if file.is_file()]
+    assert not any(b"zebedee" in file.read_bytes().lower() for file in files)
+
+
 def test_unusable_spans_are_printed(train, tmp_path):
     records = [marked("[Ana|PERS]"), marked("[Paris|LOC]ians")]
     out = train("--examples", write_jsonl(tmp_path / "a.jsonl", records)).out
