@@ -56,7 +56,7 @@ SHORTENED = {
         f"{CUPUL}.voters=3",
         f"{CUPUL}.voter_epochs=2",
         f"{CUPUL}.stages=6",
-        f"{CUPUL}.batch_size=8",
+        f"{CUPUL}.batch_size=16",
     ],
 }
 

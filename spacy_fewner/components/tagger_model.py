@@ -1,5 +1,6 @@
 """The Thinc model of a word tagger, over a transformer or over character models."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,8 @@ from ..model.tagging.flair import read_flair_model
 from ..model.tagging.tagger import Tagger, TaggerShape, TagHead
 from .torch_model import TorchModel
 
+_SAMPLE_TEXTS = 200
+
 
 @dataclass(frozen=True)
 class CharacterSettings:
@@ -28,17 +31,17 @@ class CharacterSettings:
         self, texts: Sequence[list[str]], device: torch.device
     ) -> CharacterEncoder:
         if self.forwards and self.backwards:
-            return CharacterEncoder(
-                read_flair_model(self.forwards, forwards=True),
-                read_flair_model(self.backwards, forwards=False),
-            ).to(device)
-        if self.forwards or self.backwards:
+            forwards = read_flair_model(self.forwards, forwards=True)
+            backwards = read_flair_model(self.backwards, forwards=False)
+        elif self.forwards or self.backwards:
             raise InputError("One Flair model is named. Give forwards and backwards.")
-        text = "\n" + "\n".join(" ".join(words) for words in texts) + "\n"
-        return CharacterEncoder(
-            CharacterModel.trained_on(text, self.characters, device),
-            CharacterModel.trained_on(text[::-1], self.characters, device),
-        )
+        else:
+            text = "\n" + "\n".join(" ".join(words) for words in texts) + "\n"
+            forwards = CharacterModel.trained_on(text, self.characters, device)
+            backwards = CharacterModel.trained_on(text[::-1], self.characters, device)
+        encoder = CharacterEncoder(forwards, backwards).to(device)
+        encoder.standardise(texts[:: math.ceil(len(texts) / _SAMPLE_TEXTS)])
+        return encoder
 
 
 class TaggerModel(TorchModel):

@@ -98,18 +98,30 @@ class CharacterModel(nn.Module):
 class CharacterEncoder(nn.Module):
     """Stacks a model that reads forwards and one that reads backwards. Never tuned."""
 
+    centre: Tensor
+    spread: Tensor
+
     def __init__(self, forwards: CharacterModel, backwards: CharacterModel) -> None:
         super().__init__()
         self.forwards, self.backwards = forwards, backwards
         self.width = forwards.width + backwards.width
+        self.register_buffer("centre", torch.zeros(self.width))
+        self.register_buffer("spread", torch.ones(()))
         self.requires_grad_(False)
+
+    def standardise(self, texts: Sequence[Sequence[str]]) -> None:
+        """Remove what all words share, or a tagger learns "no name" and stays there."""
+        vectors = self(texts)
+        self.centre = vectors.mean(dim=0)
+        self.spread = vectors.std(dim=0, correction=0).mean().clamp(min=1e-3)
 
     def forward(self, texts: Sequence[Sequence[str]]) -> Tensor:
         texts = [[word[:_MAX_WORD_CHARACTERS] for word in words] for words in texts]
         mirrored = [[word[::-1] for word in words[::-1]] for words in texts]
         behind = [states.flip(0) for states in self.backwards.word_states(mirrored)]
         ahead = self.forwards.word_states(texts)
-        return torch.cat([torch.cat(ahead), torch.cat(behind)], dim=1)
+        states = torch.cat([torch.cat(ahead), torch.cat(behind)], dim=1)
+        return (states - self.centre) / self.spread
 
     def to_state(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         shapes = {"forwards": self.forwards.shape, "backwards": self.backwards.shape}
