@@ -150,7 +150,7 @@ def predict(
         model = Path(work, "model")
         train(options_for(run, folder, Path(work), cache), model)
         nlp, classifier = load_pipeline(str(model), -1)
-        if classifier.model.is_frozen and run.system not in SHORTENED:
+        if classifier.model.is_frozen:
             words = [split_into_words(record.text) for record in gold]
             classifier.model.untuned_vectors(list(filter(None, words)), str(cache))
         return [spans for _, spans in predict_records(nlp, classifier.key, gold)]

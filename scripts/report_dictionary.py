@@ -1,5 +1,7 @@
 """Print the results of benchmark_dictionary.py as a table, and draw the curve.
 
+"Lead" is the interval of the lead over naive training.
+
 python scripts/report_dictionary.py results/test [--figure docs/dictionary-curve.svg]
 """
 
@@ -63,21 +65,23 @@ def main() -> None:
     parser.add_argument("results", type=Path)
     parser.add_argument("--figure", type=Path)
     arguments = parser.parse_args()
-    print("| Task | System | Size | F1 | Outermost | Lead over naive | Seconds |")
-    print("|---|---|---|--:|--:|---|--:|")
+    print("| Task | System | Size | F1 | Lead | Outermost | Lead | Seconds |")
+    print("|---|---|---|--:|---|--:|---|--:|")
     scores = {}
     for path in sorted(arguments.results.glob("*/*.json")):
         result = json.loads(path.read_text("utf-8"))
         system, _, size = path.stem.rpartition("-")
-        counts, naive = numpy.array(result["all"]), path.with_stem(f"naive-{size}")
-        score, flat = f1(counts.sum(0)), f1(numpy.sum(result["flat"], axis=0))
-        interval = ""
-        if system == "default" and naive.exists():
-            interval = lead(counts, numpy.array(json.loads(naive.read_text())["all"]))
-        cells = path.parent.name, system, size, f"{score:.1f}", f"{flat:.1f}", interval
+        cells, naive = [path.parent.name, system, size], path.with_stem(f"naive-{size}")
+        for view in ("all", "flat"):
+            counts, interval = numpy.array(result[view]), ""
+            if system == "default" and naive.exists():
+                interval = lead(
+                    counts, numpy.array(json.loads(naive.read_text())[view])
+                )
+            cells += f"{f1(counts.sum(0)):.1f}", interval
         print("|", " | ".join(cells), "|", result["seconds"], "|")
         if path.parent.name == CURVE_TASK:
-            scores[system, size] = float(score)
+            scores[system, size] = float(f1(numpy.sum(result["all"], axis=0)))
     if arguments.figure:
         draw(scores, arguments.figure)
 

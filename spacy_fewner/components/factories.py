@@ -113,6 +113,7 @@ def make_dictionary_matcher(
         "positive_weight": None,
         "threshold": None,
         "steps": None,
+        "coverage": None,
         "nested": True,
         "variants": True,
         "cupul": None,
@@ -125,6 +126,7 @@ def make_pu_trainer(
     positive_weight: float | None,
     threshold: float | None,
     steps: int | None,
+    coverage: float | None,
     nested: bool,
     variants: bool,
     cupul: Any,
@@ -132,5 +134,5 @@ def make_pu_trainer(
     from ..supervision.voting.discovery import Settings
     from .pu_trainer import PuTrainer
 
-    given = Settings(priors, positive_weight, threshold, steps)
+    given = Settings(priors, positive_weight, threshold, steps, coverage)
     return PuTrainer(name, given=given, nested=nested, variants=variants, cupul=cupul)

@@ -80,14 +80,8 @@ class SpanModel(TorchModel):
     def _encode(
         self, encoder: WordEncoder, group: Group, is_train: bool
     ) -> torch.Tensor:
-        texts = [tuple(passage.words) for passage in group.passages]
-        known = self.store.known if self.store and self.is_frozen else {}
-        vectors: torch.Tensor
-        if all(words in known for words in texts):
-            vectors = torch.cat([known[words] for words in texts])
-            vectors = vectors.to(encoder.device, torch.float32)
-        else:
-            vectors = encoder(texts, mask=is_train)
+        texts = [passage.words for passage in group.passages]
+        vectors = self._word_vectors(encoder, texts, mask=is_train)
         if self.network.reader is not None:
             vectors = self.network.reader(vectors, texts, noisy=is_train)
         return vectors

@@ -10,7 +10,7 @@ from thinc.util import get_torch_default_device
 
 from ..errors import InputError
 from ..model.encoder import EncoderSettings, WordEncoder
-from ..model.passages import Text, text_vectors
+from ..model.passages import Group, Text, text_vectors
 from ..model.tagging.characters import CharacterEncoder, CharacterModel
 from ..model.tagging.flair import read_flair_model
 from ..model.tagging.tagger import Tagger, TaggerShape, TagHead
@@ -72,9 +72,16 @@ class TaggerModel(TorchModel):
         self._limit_threads_if_forked()
         tagger = self.network
         assert tagger is not None
-        return text_vectors(
-            texts, lambda group: tagger([p.words for p in group.passages], dropout)
-        )
+
+        def emit(group: Group) -> torch.Tensor:
+            words = [passage.words for passage in group.passages]
+            if isinstance(tagger.encoder, WordEncoder):
+                vectors = self._word_vectors(tagger.encoder, words)
+            else:
+                vectors = tagger.encoder(words)
+            return tagger.head.forward(vectors, list(map(len, words)), dropout)
+
+        return text_vectors(texts, emit)
 
     def _load_network(
         self, description: dict[str, Any], tensors: dict[str, torch.Tensor]

@@ -14,7 +14,7 @@ from thinc.util import get_torch_default_device
 
 from ..formats.files import replacing
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
-from ..model.encoder import EncoderSettings
+from ..model.encoder import EncoderSettings, WordEncoder
 from ..supervision.vectors import VectorStore
 
 
@@ -56,6 +56,22 @@ class TorchModel(Model[Any, Any]):
         """Each text's vectors. A frozen encoder never has to compute them again."""
         assert self.store is not None
         return self.store.fill(texts, get_torch_default_device(), cache)
+
+    def _word_vectors(
+        self,
+        encoder: WordEncoder,
+        texts: Sequence[Sequence[str]],
+        *,
+        mask: bool = False,
+    ) -> torch.Tensor:
+        known = self.store.known if self.store and self.is_frozen else {}
+        keys = [tuple(words) for words in texts]
+        if all(key in known for key in keys):
+            return torch.cat([known[key] for key in keys]).to(
+                encoder.device, torch.float32
+            )
+        vectors: torch.Tensor = encoder(texts, mask=mask)
+        return vectors
 
     def finish_update(self, optimizer: Optimizer) -> None:
         super().finish_update(optimizer)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from ..errors import InputError
 
@@ -29,7 +30,8 @@ class MatchedCorpus:
 
     `outer` are the known names that overlap no earlier or longer one. For each
     word, `owner` is its name's index in `outer` or -1, and `allowed` is the
-    (words, labels) mask of the labels that it is known by.
+    (words, labels) mask of the labels that it is known by. `is_first` and `is_last`
+    tell where the owner changes.
     """
 
     def __init__(
@@ -58,6 +60,8 @@ class MatchedCorpus:
             allowed[start:end] = [label in labels for label in self.labels]
         self.owner, self.allowed = torch.from_numpy(owner), torch.from_numpy(allowed)
         self.is_matched = self.owner >= 0
+        changes = functional.pad(self.owner.diff() != 0, (1, 1), value=True)
+        self.is_first, self.is_last = changes[:-1], changes[1:]
 
     def check_usable(self) -> None:
         if len(terms := self.term_counts()) < _MIN_TERMS:

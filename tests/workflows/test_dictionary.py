@@ -104,6 +104,15 @@ def test_estimates_are_printed_and_can_be_overridden(train):
     assert "positive_weight: 3.0\n  threshold: -1.0\n  steps: 9\n" in out
 
 
+def test_a_list_that_is_said_to_be_complete_is_not_added_to(train, tmp_path):
+    train("--steps", 100, "--set", "components.pu_trainer.coverage=1")
+    nlp = spacy.load(tmp_path / "model")
+    texts = [f"Then {name} went to {PLACES[0]} ." for name in PEOPLE[:20]]
+    is_found = [len(doc.spans["sc"]) == 2 for doc in nlp.pipe(texts)]
+    assert all(is_found[::2])
+    assert sum(is_found[1::2]) < 5
+
+
 def test_examples_bring_a_label_of_their_own(train, tmp_path):
     records = [
         marked(f"[{PEOPLE[n]}|PERS] sold a [mill|THING] at [{PLACES[n]}|LOC] .")

@@ -21,6 +21,7 @@ _BALANCE = 0.6
 _PRIOR_ITERATIONS = 20
 _FULL_COVERAGE = 0.8
 _VARIANT_LENIENCE = 3.0
+_TRUST = 4.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Settings:
     positive_weight: float | None = None
     threshold: float | None = None
     steps: int | None = None
+    coverage: float | None = None
 
     def __post_init__(self) -> None:
         shares = self.priors.values()
@@ -39,6 +41,8 @@ class Settings:
                 f"The priors are {self.priors}. Give each label's share of all words: "
                 "above 0, and together below 1."
             )
+        if self.coverage is not None and not 0 < self.coverage <= 1:
+            raise InputError(f"The coverage is {self.coverage}. Give a share up to 1.")
         if any(x is not None and x <= 0 for x in (self.positive_weight, self.steps)):
             raise InputError(
                 "pu_trainer's positive_weight and steps must be above 0. "
@@ -70,9 +74,9 @@ class Discovery:
         priors = ", ".join(f"{label} {p:.4f}" for label, p in self.priors.items())
         doubted = ", ".join(map(repr, self.doubted)) or "none"
         return (
-            f"The dictionary seems to cover {self.coverage:.0%} of the names.\n"
             f"Terms that least look like names (exclude any that is none): {doubted}\n"
             "Settings (override one with --set components.pu_trainer.NAME=VALUE):\n"
+            f"  coverage: {self.coverage:.2f} of the names seem to be listed\n"
             f"  priors: {priors}\n"
             f"  positive_weight: {self.positive_weight:.1f}\n"
             f"  threshold: {self.threshold:.1f}\n"
@@ -136,14 +140,28 @@ def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Dis
     doubted = doubted_terms(corpus, logits[:, :, 0], held_out, judgement.threshold)
     logits = logits.mean(dim=0)
     votes = Votes(logits[:, 0], logits[:, 1], logits[:, 2], logits[:, 3:])
-    threshold = judgement.threshold
+    coverage = given.coverage or judgement.coverage
+    trust = _trust(coverage)
+    votes = votes._replace(
+        first=votes.first + trust * (corpus.is_matched & corpus.is_first),
+        last=votes.last + trust * (corpus.is_matched & corpus.is_last),
+    )
+    threshold = judgement.threshold + trust
     priors = _label_shares(corpus, votes, threshold) | given.priors
     if given.priors:
         votes, threshold = _meet_priors(corpus, votes, priors)
     if given.threshold is not None:
         threshold = given.threshold
-    return Discovery(
-        corpus, votes, threshold, priors, weight, steps, judgement.coverage, doubted
+    return Discovery(corpus, votes, threshold, priors, weight, steps, coverage, doubted)
+
+
+def _trust(coverage: float) -> float:
+    """Log odds that a match is a whole name, and that an unmatched word is in none.
+
+    Once few names are missing, nearly all that the voters would add is wrong.
+    """
+    return _TRUST * max(
+        0.0, float(torch.logit(torch.tensor(float(coverage)), 0.01)) - 1
     )
 
 

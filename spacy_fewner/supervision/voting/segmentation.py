@@ -22,8 +22,7 @@ def find_names(corpus: MatchedCorpus, votes: Votes, threshold: float) -> list[Na
     # A word inside a name is neither its first nor its last, unless it is chosen so.
     gains += _EDGE_WEIGHT * functional.logsigmoid(-votes.first)
     gains += _EDGE_WEIGHT * functional.logsigmoid(-votes.last)
-    continues = corpus.is_matched & (corpus.owner == corpus.owner.roll(1))
-    continues[0] = False
+    continues = corpus.is_matched & ~corpus.is_first
     opening = (_EDGE_WEIGHT * votes.first).masked_fill(continues, -torch.inf)
     closing = (_EDGE_WEIGHT * votes.last).masked_fill(continues.roll(-1), -torch.inf)
     widths = corpus.per_word([name.end - name.start for name in corpus.outer], 0)

@@ -77,8 +77,7 @@ class Voter(nn.Module):
         self._unmatched = ((self._matched == 0) & ~ignored[features.forms]).float()
         n_matched = corpus.is_matched.sum()
         self._balance = positive_weight * n_matched / (len(corpus.words) - n_matched)
-        changes = functional.pad(corpus.owner.diff() != 0, (1, 1), value=True)
-        self._edges = torch.stack([changes[:-1], changes[1:]], dim=1).float()
+        self._edges = torch.stack([corpus.is_first, corpus.is_last], dim=1).float()
 
     def learn(self, steps: int) -> None:
         matched = _draw(self._matched, steps, _MATCHED_A_STEP)
