@@ -41,7 +41,7 @@ def lead(ours: Counts, theirs: Counts) -> str:
 
 
 def draw(scores: dict[tuple[str, str], float], path: Path) -> None:
-    figure = Figure(figsize=(6.5, 4), layout="constrained")
+    figure = Figure(figsize=(7.5, 4.5), layout="constrained")
     axes = figure.subplots()
     ceiling = max(score for (_, size), score in scores.items() if size == "gold")
     axes.axhline(ceiling, color="black", linestyle=":", label="Supervised ceiling")
@@ -55,7 +55,7 @@ def draw(scores: dict[tuple[str, str], float], path: Path) -> None:
         axes.plot([x for x, _ in points], [y for _, y in points], style, label=title)
     axes.set(xlabel="Names in the dictionary (%)", ylabel="F1", ylim=(0, 100))
     axes.set_title(CURVE_TASK)
-    axes.legend(loc="lower right")
+    figure.legend(loc="outside lower center", ncols=3)
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "curve"}):
         figure.savefig(path, metadata={"Date": None})
 
