@@ -106,7 +106,7 @@ def discover(
         return found
     # These names are numbered through all texts already, as the first text's are.
     corpus = MatchedCorpus(corpus.texts, [corpus.known + variants])
-    return replace(_vote(corpus, features, given), coverage=found.coverage)
+    return _vote(corpus, features, replace(given, coverage=found.coverage))
 
 
 def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Discovery:
