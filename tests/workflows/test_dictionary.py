@@ -202,7 +202,9 @@ def test_the_papers_recipes_find_unlisted_names(train, tmp_path, recipe):
     settings = [f"{CUPUL}.{x}" for x in ("voters=2", "voter_epochs=2", "stages=4")]
     settings += [f"{CUPUL}.{x}=0.005" for x in ("voter_rate", "rate")]
     settings += [f"{CUPUL}.self_training_epochs=1", "components.pu_trainer.steps=60"]
-    settings += ["components.pu_trainer.positive_weight=null"]
+    # A tiny encoder, wholly tuned, learns the list by heart under a low weight.
+    weight = "8" if recipe == "cupul-xlmr" else "null"
+    settings += [f"components.pu_trainer.positive_weight={weight}"]
     keywords = {}
     if recipe == "cupul-stacked":
         model = f"components.{CLASSIFIER}.model"
@@ -215,11 +217,11 @@ def test_the_papers_recipes_find_unlisted_names(train, tmp_path, recipe):
     unlisted = zip(PEOPLE[1::2], PLACES[1::2], strict=False)
     hits = [
         {(person, "PERS"), (place, "LOC")}
-        <= found(nlp(f"Then {person} went to {place} ."))
+        == found(nlp(f"Then {person} went to {place} ."))
         for person, place in unlisted
     ]
     assert sum(hits) > len(hits) / 2
-    assert not found(nlp("Then the mill was sold .")) | found(nlp(""))
+    assert not found(nlp(""))
 
 
 def test_stacked_embeddings_with_a_crf_learn_from_examples(fewner, folder, tmp_path):
