@@ -1,108 +1,13 @@
-"""The commands. Each imports its workflow when it runs, so that --help is quick."""
+"""The commands that apply a model or work on files."""
 
 import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from ..errors import InputError
-
-app = typer.Typer(
-    help="Train and run a nested entity recogniser.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-
-Model = Annotated[
-    str, Argument(help="A model's folder, or an installed model package.")
-]
-_EXAMPLES = Option(help="Labelled texts: JSONL or DocBin, a file or a folder.")
-ModelOutput = Annotated[
-    Path, Option("--output", "-o", help="The folder for the model.")
-]
-Partial = Annotated[
-    bool, Option("--partial", help="The texts may hold entities that are not marked.")
-]
-GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for none.")]
-
-
-@app.command()
-def train(
-    output: ModelOutput,
-    examples: Annotated[Path | None, _EXAMPLES] = None,
-    dictionary: Annotated[
-        Path | None, Option(help="Names: a table with 'term' and 'label' columns.")
-    ] = None,
-    texts: Annotated[
-        Path | None, Option(help="Raw text: JSONL, DocBin or .txt, a file or a folder.")
-    ] = None,
-    exclude: Annotated[
-        Path | None, Option(help="Terms that must not match, one a line.")
-    ] = None,
-    cache: Annotated[
-        Path | None,
-        Option(help="A folder that keeps word vectors for next time."),
-    ] = None,
-    dev: Annotated[
-        Path | None, Option(help="Labelled texts that pick the best checkpoint.")
-    ] = None,
-    partial: Partial = False,
-    lang: Annotated[
-        str | None, Option(help="spaCy's language code. [default: xx]")
-    ] = None,
-    encoder: Annotated[
-        str | None,
-        Option(help="A Hugging Face model or folder. [default: multilingual BERT]"),
-    ] = None,
-    config: Annotated[
-        str | None,
-        Option(help="A recipe or a config file. [default: by input]"),
-    ] = None,
-    overrides: Annotated[
-        list[str] | None,
-        Option("--set", help="Change the config: SECTION.NAME=VALUE. May be repeated."),
-    ] = None,
-    spans_key: Annotated[
-        str | None, Option(help="The span group to read and to write. [default: sc]")
-    ] = None,
-    ents: Annotated[
-        bool, Option("--ents", help="Also write outermost spans to doc.ents.")
-    ] = False,
-    steps: Annotated[
-        int | None, Option(min=1, help="Training steps. [default: grows with the data]")
-    ] = None,
-    seed: Annotated[
-        int | None, Option(min=0, help="The random seed. [default: 0]")
-    ] = None,
-    gpu_id: GpuId = -1,
-) -> None:
-    """Train a model from labelled examples, or names and raw text, or both."""
-    from ..workflows.options import TrainingOptions
-    from ..workflows.train import train
-
-    options = TrainingOptions(
-        examples=examples,
-        dev=dev,
-        dictionary=dictionary,
-        texts=texts,
-        exclude=exclude,
-        cache=cache,
-        config=config,
-        overrides=overrides or (),
-        partial=partial,
-        lang=lang,
-        encoder=encoder,
-        spans_key=spans_key,
-        set_ents=ents,
-        steps=steps,
-        seed=seed,
-    )
-    train(options, output, gpu_id=gpu_id)
-    print(f"Saved the model in {output}")
+from .app import GpuId, Model, Partial, app
 
 
 @app.command()
@@ -167,21 +72,6 @@ def evaluate(
 
 
 @app.command()
-def add_label(
-    model: Model,
-    examples: Annotated[Path, _EXAMPLES],
-    output: ModelOutput,
-    partial: Partial = False,
-    gpu_id: GpuId = -1,
-) -> None:
-    """Teach a model new labels, without changing what it finds for the others."""
-    from ..workflows.train import add_labels
-
-    labels = add_labels(model, examples, output, partial=partial, gpu_id=gpu_id)
-    print(f"Added {', '.join(labels)} and saved the model in {output}")
-
-
-@app.command()
 def convert(
     source: Annotated[Path, Argument(help="Labelled texts, a file or a folder.")],
     output: Annotated[Path, Option("--output", "-o", help="A .jsonl or .spacy file.")],
@@ -193,19 +83,6 @@ def convert(
 
     count = convert(source, output, spans_key=spans_key, partial=partial)
     print(f"Wrote {count:,} records to {output}")
-
-
-@app.command()
-def config(
-    recipe: Annotated[
-        str, Argument(help="A recipe, such as few-shot or dictionary.")
-    ] = "few-shot",
-) -> None:
-    """Print a recipe as a spaCy config, to edit or to give to `spacy train`."""
-    from ..workflows.config import config_errors, format_config, load_recipe
-
-    with config_errors(recipe):
-        print(format_config(load_recipe(recipe)))
 
 
 def _parse_threshold(setting: str) -> tuple[str, float]:

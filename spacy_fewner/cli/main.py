@@ -6,7 +6,8 @@ import sys
 from typing import NoReturn
 
 from ..errors import InputError
-from .commands import app
+from . import commands, training  # noqa: F401 (importing them adds their commands)
+from .app import app
 
 
 def main() -> None:

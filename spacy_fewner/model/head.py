@@ -11,7 +11,7 @@ from .decoding import Nesting
 
 _HIDDEN = 256
 _DISTINCT_WIDTHS = 16
-_COSINE_SCALE = 15.0
+COSINE_SCALE = 15.0
 # Few candidates are entities. Starting there saves the steps spent learning it.
 _INITIAL_LOGIT = -3.0
 # Spans are scored this many at a time, so that memory stays bounded.
@@ -77,7 +77,7 @@ class SpanHead(nn.Module):
     def label_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
         """(n, labels): scaled cosines between spans and prototypes."""
         sums = _prefix_sums(vectors - self.centre)
-        prototypes = _COSINE_SCALE * _unit(self.prototypes).T
+        prototypes = COSINE_SCALE * _unit(self.prototypes).T
         chunks = spans.split(_CHUNK)
         return torch.cat([_unit(_means(sums, chunk)) @ prototypes for chunk in chunks])
 

@@ -48,6 +48,12 @@ class Group(NamedTuple):
             row += len(passage.words)
         return numpy.concatenate(placed)
 
+    def look_up(self, vectors: Sequence[Tensor]) -> Tensor:
+        """The group's vectors, from those of each whole text."""
+        return torch.cat(
+            [vectors[p.text][p.window.start : p.window.end] for p in self.passages]
+        )
+
 
 # Gives the vectors of a group's words: (words, width).
 Encode = Callable[[Group], Tensor]

@@ -35,26 +35,37 @@ def accumulate_gradients(
     n_words = sum(len(text.words) for text in texts)
     total = 0.0
     for group in group_passages(texts, max_width=head.max_width, budget=_GROUP_WORDS):
-        verdicts = [
-            targets[passage.text].judge(passage.candidates, head.labels)
-            for passage in group.passages
-        ]
-        allowed, weights, unmarked = map(numpy.concatenate, zip(*verdicts, strict=True))
-        spans = group.place([passage.candidates for passage in group.passages])
-        if unmarked_weight:
-            presumed = numpy.zeros_like(allowed[unmarked])
-            presumed[:, 0] = True
-            spans = numpy.concatenate([spans, spans[unmarked]])
-            allowed = numpy.concatenate([allowed, presumed])
-            weights = numpy.concatenate([weights, weights[unmarked] * unmarked_weight])
         vectors = functional.dropout(encode(group), dropout)
-        known = (
-            torch.from_numpy(x).to(vectors.device) for x in (spans, allowed, weights)
+        known = judged_spans(
+            group, targets, head.labels, unmarked_weight, vectors.device
         )
         loss = span_loss(head, vectors, *known) / n_words
         torch.autograd.backward(loss)
         total += loss.item()
     return total
+
+
+def judged_spans(
+    group: Group,
+    targets: Sequence[SpanTargets],
+    labels: Sequence[str],
+    unmarked_weight: float,
+    device: torch.device,
+) -> list[torch.Tensor]:
+    """The group's candidates, the classes that each is allowed, and their weights."""
+    verdicts = [
+        targets[passage.text].judge(passage.candidates, labels)
+        for passage in group.passages
+    ]
+    allowed, weights, unmarked = map(numpy.concatenate, zip(*verdicts, strict=True))
+    spans = group.place([passage.candidates for passage in group.passages])
+    if unmarked_weight:
+        presumed = numpy.zeros_like(allowed[unmarked])
+        presumed[:, 0] = True
+        spans = numpy.concatenate([spans, spans[unmarked]])
+        allowed = numpy.concatenate([allowed, presumed])
+        weights = numpy.concatenate([weights, weights[unmarked] * unmarked_weight])
+    return [torch.from_numpy(x).to(device) for x in (spans, allowed, weights)]
 
 
 def unmarked_weight_for(

@@ -50,6 +50,4 @@ def train_new_head(
 
 
 def _lookup(vectors: Sequence[Tensor]) -> Encode:
-    return lambda group: torch.cat(
-        [vectors[p.text][p.window.start : p.window.end] for p in group.passages]
-    )
+    return lambda group: group.look_up(vectors)

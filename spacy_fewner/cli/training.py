@@ -1,0 +1,148 @@
+"""The commands that train a model or prepare for it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from .app import GpuId, Model, ModelOutput, Partial, app
+
+_EXAMPLES = Option(help="Labelled texts: JSONL or DocBin, a file or a folder.")
+
+
+@app.command()
+def train(
+    output: ModelOutput,
+    examples: Annotated[Path | None, _EXAMPLES] = None,
+    dictionary: Annotated[
+        Path | None, Option(help="Names: a table with 'term' and 'label' columns.")
+    ] = None,
+    texts: Annotated[
+        Path | None, Option(help="Raw text: JSONL, DocBin or .txt, a file or a folder.")
+    ] = None,
+    exclude: Annotated[
+        Path | None, Option(help="Terms that must not match, one a line.")
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        Option(help="A folder that keeps word vectors for next time."),
+    ] = None,
+    dev: Annotated[
+        Path | None, Option(help="Labelled texts that pick the best checkpoint.")
+    ] = None,
+    partial: Partial = False,
+    lang: Annotated[
+        str | None, Option(help="spaCy's language code. [default: xx]")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(help="A Hugging Face model or folder. [default: multilingual BERT]"),
+    ] = None,
+    config: Annotated[
+        str | None,
+        Option(help="A recipe or a config file. [default: by input]"),
+    ] = None,
+    overrides: Annotated[
+        list[str] | None,
+        Option("--set", help="Change the config: SECTION.NAME=VALUE. May be repeated."),
+    ] = None,
+    spans_key: Annotated[
+        str | None, Option(help="The span group to read and to write. [default: sc]")
+    ] = None,
+    ents: Annotated[
+        bool, Option("--ents", help="Also write outermost spans to doc.ents.")
+    ] = False,
+    steps: Annotated[
+        int | None, Option(min=1, help="Training steps. [default: grows with the data]")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(min=0, help="The random seed. [default: 0]")
+    ] = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train a model from labelled examples, or names and raw text, or both."""
+    from ..workflows.options import TrainingOptions
+    from ..workflows.train import train
+
+    options = TrainingOptions(
+        examples=examples,
+        dev=dev,
+        dictionary=dictionary,
+        texts=texts,
+        exclude=exclude,
+        cache=cache,
+        config=config,
+        overrides=overrides or (),
+        partial=partial,
+        lang=lang,
+        encoder=encoder,
+        spans_key=spans_key,
+        set_ents=ents,
+        steps=steps,
+        seed=seed,
+    )
+    train(options, output, gpu_id=gpu_id)
+    print(f"Saved the model in {output}")
+
+
+@app.command()
+def add_label(
+    model: Model,
+    examples: Annotated[Path, _EXAMPLES],
+    output: ModelOutput,
+    partial: Partial = False,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Teach a model new labels, without changing what it finds for the others."""
+    from ..workflows.train import add_labels
+
+    labels = add_labels(model, examples, output, partial=partial, gpu_id=gpu_id)
+    print(f"Added {', '.join(labels)} and saved the model in {output}")
+
+
+@app.command()
+def config(
+    recipe: Annotated[
+        str, Argument(help="A recipe, such as few-shot or dictionary.")
+    ] = "few-shot",
+) -> None:
+    """Print a recipe as a spaCy config, to edit or to give to `spacy train`."""
+    from ..workflows.config import config_errors, format_config, load_recipe
+
+    with config_errors(recipe):
+        print(format_config(load_recipe(recipe)))
+
+
+@app.command()
+def pretrain(
+    output: Annotated[
+        Path, Option("--output", "-o", help="The .safetensors file to write.")
+    ],
+    corpora: Annotated[
+        list[Path] | None, Argument(help="Labelled corpora, each a file or a folder.")
+    ] = None,
+    partial: Annotated[
+        list[Path] | None,
+        Option(help="A corpus that leaves some entities unmarked. May be repeated."),
+    ] = None,
+    words: Annotated[int, Option(min=1, help="How many words to train on.")] = 400_000,
+    ways: Annotated[
+        int | None, Option(min=2, help="Train by episodes of this many labels.")
+    ] = None,
+    shots: Annotated[int, Option(min=1, help="An episode's mentions a label.")] = 5,
+    encoder: Annotated[
+        str | None,
+        Option(help="A Hugging Face model or folder. [default: multilingual BERT]"),
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train the weights that training starts from, on corpora of other domains."""
+    from ..workflows.pretrain import SourceOptions, pretrain
+
+    episodes = (ways, shots) if ways else None
+    options = SourceOptions(
+        corpora or (), partial or (), words, encoder, episodes, seed
+    )
+    pretrain(options, output, gpu_id=gpu_id)
+    print(f"Saved the weights in {output}")

@@ -1,0 +1,1 @@
+"""Training on labelled corpora of other domains, ahead of any user's task."""
