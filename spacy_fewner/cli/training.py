@@ -146,3 +146,23 @@ def pretrain(
     )
     pretrain(options, output, gpu_id=gpu_id)
     print(f"Saved the weights in {output}")
+
+
+@app.command()
+def sample(
+    corpus: Annotated[Path, Argument(help="Labelled texts, a file or a folder.")],
+    output: Annotated[Path, Option("--output", "-o", help="The .jsonl file to write.")],
+    shots: Annotated[int, Option(min=1, help="Mentions of each label, at least.")] = 5,
+    rest: Annotated[
+        Path | None, Option(help="Write the texts that were not drawn to this file.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+) -> None:
+    """Draw a few examples of each label from a corpus."""
+    from ..workflows.sample import sample
+
+    counts = sample(corpus, output, rest, shots=shots, seed=seed)
+    listed = ", ".join(f"{label} {count}" for label, count in sorted(counts.items()))
+    print(f"Wrote {output}: {listed}")
+    if short := sorted(label for label, count in counts.items() if count < shots):
+        print(f"The corpus has fewer than {shots} mentions of {', '.join(short)}.")

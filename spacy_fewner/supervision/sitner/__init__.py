@@ -1,0 +1,1 @@
+"""SiTNER: margins, their loss, and pseudo data made by insertion. See docs/papers.md."""
