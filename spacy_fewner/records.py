@@ -1,7 +1,9 @@
 """The one record type, which every format is read into and written from."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 from .errors import InputError
@@ -14,12 +16,20 @@ Completeness = bool | frozenset[str]
 
 @dataclass(frozen=True, order=True)
 class Mention:
-    """A labelled stretch of text: code point offsets, the end exclusive."""
+    """A labelled stretch of text: code point offsets, the end exclusive.
+
+    `identifier` names what it refers to. `fields` holds a JSON span's other keys.
+    """
 
     start: int
     end: int
     label: str
     score: float | None = field(default=None, compare=False)
+    identifier: str = field(default="", compare=False)
+    fields: Mapping[str, Any] | None = field(default=None, compare=False, repr=False)
+
+    def moved(self, start: int, end: int) -> "Mention":
+        return Mention(start, end, self.label, self.score, self.identifier, self.fields)
 
 
 @dataclass(frozen=True)
@@ -52,8 +62,25 @@ class Record:
 
     def quote(self, span: Mention) -> str:
         """Name a span in a message."""
-        text = self.text[span.start : span.end]
-        return f"{text if len(text) <= 60 else text[:59] + '…'!r} ({span.label})"
+        return f"{quote(self.text[span.start : span.end])} ({span.label})"
+
+    @property
+    def title(self) -> str:
+        """What its own keys call the record, if anything."""
+        keys = ("file", "doc", "id", "line")
+        return ", ".join(
+            f"line {value}" if key == "line" else str(value)
+            for key in keys
+            if (value := self.fields.get(key)) is not None
+        )
+
+    def in_context(self, span: Mention, width: int = 60) -> tuple[str, str, str]:
+        """The text before a span, its own, and the text after it, each on one line."""
+        cuts = max(span.start - width, 0), span.start, span.end, span.end + width
+        before, own, after = (
+            re.sub(r"\s+", " ", self.text[start:end]) for start, end in pairwise(cuts)
+        )
+        return before, own, after
 
     def _check(self, span: Mention) -> None:
         where = f"{self.origin}: the {span.label} span {span.start}-{span.end}"
@@ -71,6 +98,11 @@ class Record:
             raise InputError(
                 f"{where} holds only white space. Correct its offsets or remove it."
             )
+
+
+def quote(text: str) -> str:
+    """Show a user's text in a message."""
+    return repr(text if len(text) <= 60 else text[:59] + "…")
 
 
 def is_fully_marked(complete: Completeness, label: str) -> bool:

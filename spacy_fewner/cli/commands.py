@@ -8,17 +8,20 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from .app import GpuId, Model, Partial, app
+from .layouts import Columns, Elements, From, Layer, SpansKey, To, layout_of
 
 
 @app.command()
 def annotate(
     model: Model,
-    texts: Annotated[
-        Path, Argument(help="JSONL, DocBin or plain text, a file or a folder.")
-    ],
+    texts: Annotated[Path, Argument(help="Texts in any format, a file or a folder.")],
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="The JSONL file. [default: standard output]"),
+        Option(
+            "--output",
+            "-o",
+            help="Its suffix names the format. [default: JSONL to standard output]",
+        ),
     ] = None,
     lines: Annotated[
         bool,
@@ -28,6 +31,10 @@ def annotate(
         list[str] | None,
         Option(help="The lowest score to keep: 0.5, or LABEL=0.5. May be repeated."),
     ] = None,
+    to: To = None,
+    source_format: From = None,
+    column: Columns = None,
+    element: Elements = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Find the entities in texts."""
@@ -41,6 +48,8 @@ def annotate(
         by_line=lines,
         threshold=thresholds.pop("", None),
         label_thresholds=thresholds,
+        layout=layout_of(source_format, column, element),
+        to=to,
         gpu_id=gpu_id,
     )
 
@@ -59,6 +68,10 @@ def evaluate(
     spans_key: Annotated[
         str | None, Option(help="A DocBin's gold span group. [default: the model's]")
     ] = None,
+    source_format: From = None,
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a model against gold annotation."""
@@ -66,7 +79,13 @@ def evaluate(
     from .tables import format_report
 
     report = evaluate(
-        model, gold, output, spans_key=spans_key, partial=partial, gpu_id=gpu_id
+        model,
+        gold,
+        output,
+        spans_key=spans_key,
+        partial=partial,
+        layout=layout_of(source_format, column, element, layer),
+        gpu_id=gpu_id,
     )
     print(json.dumps(report, ensure_ascii=False) if as_json else format_report(report))
 
@@ -74,15 +93,46 @@ def evaluate(
 @app.command()
 def convert(
     source: Annotated[Path, Argument(help="Labelled texts, a file or a folder.")],
-    output: Annotated[Path, Option("--output", "-o", help="A .jsonl or .spacy file.")],
+    output: Annotated[
+        Path, Option("--output", "-o", help="Its suffix names the format.")
+    ],
+    texts: Annotated[
+        bool, Option("--texts", help="Read the texts, and no spans.")
+    ] = False,
+    dictionary: Annotated[
+        bool, Option("--dictionary", help="Read names, and write the plain table.")
+    ] = False,
+    keep: Annotated[
+        list[str] | None, Option(help="Keep only this label. May be repeated.")
+    ] = None,
     partial: Partial = False,
-    spans_key: Annotated[str, Option(help="The span group of a DocBin.")] = "sc",
+    spans_key: SpansKey = "sc",
+    to: To = None,
+    source_format: From = None,
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
 ) -> None:
-    """Check labelled texts, and write them as JSONL or DocBin."""
-    from ..workflows.convert import convert
+    """Write labelled texts, raw texts or a dictionary in another format."""
+    from ..workflows.convert import convert, convert_dictionary
 
-    count = convert(source, output, spans_key=spans_key, partial=partial)
-    print(f"Wrote {count:,} records to {output}")
+    layout = layout_of(source_format, column, element, layer)
+    if dictionary and (texts or keep or partial or to or source_format):
+        raise InputError("With --dictionary, the only other option is --column.")
+    if dictionary:
+        count = convert_dictionary(source, output, layout=layout)
+    else:
+        count = convert(
+            source,
+            output,
+            spans_key=spans_key,
+            partial=partial,
+            labelled=not texts,
+            keep=keep or (),
+            layout=layout,
+            to=to,
+        )
+    print(f"Wrote {count:,} {'terms' if dictionary else 'records'} to {output}")
 
 
 def _parse_threshold(setting: str) -> tuple[str, float]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from spacy.training import Example
 
 from ..errors import InputError
-from ..formats.docs import doc_to_record, trimmed
+from ..formats.docs import doc_to_record
+from ..formats.edges import trimmed
 from ..model.passages import Text
 from ..supervision.alignment import Alignment, align
 from .doc_words import word_tokens

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import InputError
-from ..formats.dictionary import read_dictionary, read_word_list
+from ..formats.dictionary import read_dictionary, read_exclusions
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
 from ..lexicon.casing import Casing
 from ..lexicon.folding import Folding
@@ -73,7 +73,7 @@ class DictionaryMatcher(Pipe):
     ) -> None:
         """Load a dictionary if one is named, and learn how the texts use capitals."""
         if path:
-            excluded = read_word_list(Path(exclude)) if exclude else []
+            excluded = read_exclusions(Path(exclude)) if exclude else []
             self.load_dictionary(path, exclude=excluded)
         lexicon = self.lexicon
         texts = list(dict.fromkeys(example.text for example in get_examples()))

@@ -1,115 +1,86 @@
-"""The plain dictionary: a table with `term` and `label` columns."""
+"""Read a dictionary from any file or folder, and write the plain one."""
 
-import csv
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 from ..errors import InputError
-from ..records import Dictionary
-from .files import read_lines
+from ..records import Dictionary, quote
+from .cells import WORKBOOKS
+from .files import format_suffix, read_lines
+from .folders import JSON, PLAIN, sources_in
 from .labels import LabelSpellings
+from .name_tables import read_names
+from .notes import Notes, reported
+from .ruler import read_patterns
+from .source import ORDINARY, Layout, Source
+from .spreadsheets import unguarded, write_table
+from .tables import DELIMITED, read_tables
+from .verdicts import DISPUTED, HEADINGS, answered_rows
 
 MAX_TERMS = 5_000_000
 MAX_TERM_CHARACTERS = 1000
 
-_SEPARATORS = "\t;,|"
-_REQUIRED = ("term", "label")
-_IDENTIFIER_COLUMNS = ("id", "identifier", "kb_id")
-_LINES_ABOVE_HEADER = 20
+_SUFFIXES = (*DELIMITED, *WORKBOOKS, *JSON, *PLAIN, ".lst", ".list", ".dic", ".dict")
 
 
-def read_dictionary(path: Path) -> Dictionary:
-    """Read a table, with any usual separator and anything above its header."""
-    if not path.is_file():
-        raise InputError(f"{path}: no such file. Check the dictionary's path.")
+def read_dictionary(
+    path: Path,
+    *,
+    layout: Layout = ORDINARY,
+    notes: Notes | None = None,
+    spellings: LabelSpellings | None = None,
+) -> Dictionary:
+    """Read tables, workbooks, lists of a name a line, and spaCy's ruler patterns."""
     dictionary = Dictionary()
     # One object for each label, however many rows repeat it.
     labels: dict[str, str] = {}
-    spellings = LabelSpellings()
-    for number, term, label, identifier in _rows(path):
-        if not term or not label:
-            raise InputError(
-                f"{path}, line {number}: the row has "
-                f"{f'no label for {term[:60]!r}' if term else 'no term'}. "
-                "Fill in both columns, or remove the row."
-            )
-        if len(term) > MAX_TERM_CHARACTERS or len(dictionary.terms) == MAX_TERMS:
-            raise InputError(
-                f"{path}, line {number}: past the limit of {MAX_TERMS:,} terms of "
-                f"{MAX_TERM_CHARACTERS:,} characters. Shorten the term or the list."
-            )
-        if label not in labels:
-            spellings.check(label, f"{path}, line {number}")
-        dictionary.add(term, labels.setdefault(label, label), identifier)
+    spellings = spellings or LabelSpellings()
+    with reported(notes) as notes:
+        for source in sources_in(path, _SUFFIXES, layout=layout, notes=notes):
+            read = read_patterns if format_suffix(source.path) in JSON else read_names
+            for origin, term, label, identifier in read(source):
+                if not (label and 0 < len(term) <= MAX_TERM_CHARACTERS) or (
+                    len(dictionary.terms) == MAX_TERMS
+                ):
+                    raise _unfit(term, label, origin)
+                if label not in labels:
+                    labels[label] = normalize("NFC", label)
+                    spellings.check(labels[label], origin)
+                dictionary.add(normalize("NFC", term), labels[label], identifier)
     if not dictionary.terms:
-        raise InputError(f"{path}: no rows under the header. Add the names.")
+        raise InputError(f"{path}: no rows with a name. Add the names.")
     return dictionary
 
 
-def read_word_list(path: Path) -> list[str]:
-    """Read an entry a line."""
-    return [line.strip() for _, line in read_lines(path) if line.strip()]
-
-
-def _rows(path: Path) -> Iterator[tuple[int, str, str, str]]:
-    lines = enumerate((line for _, line in read_lines(path)), 1)
-    separator, header = _find_header(path, lines)
-    term, label = header.index("term"), header.index("label")
-    identifier = next((header.index(c) for c in _IDENTIFIER_COLUMNS if c in header), -1)
-    blanks = [""] * (len(header) + 1)
-    for number, line in lines:
-        cells = line.split(separator)
-        if '"' in line:
-            cells = _unquoted(line, lines, separator, f"{path}, line {number}")
-        if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
-            raise InputError(
-                f"{path}, line {number}: the row has more columns than the header. "
-                f"Put a term that holds {separator!r} in double quotes."
-            )
-        cells += blanks
-        row = cells[term].strip(), cells[label].strip(), cells[identifier].strip()
-        # Tables that were joined end to end repeat their header.
-        if any(row) and (row[0].lower().strip("\ufeff"), row[1].lower()) != _REQUIRED:
-            yield number, *row
-
-
-def _find_header(path: Path, lines: Iterator[tuple[int, str]]) -> tuple[str, list[str]]:
-    first = ""
-    for number, line in lines:
-        first = first or line.strip()
-        for separator in _SEPARATORS:
-            header = [cell.strip().strip('"').lower() for cell in line.split(separator)]
-            if all(column in header for column in _REQUIRED):
-                return separator, header
-        if number > _LINES_ABOVE_HEADER:
-            break
-    raise InputError(
-        f"{path}: no header with the columns 'term' and 'label'. The file begins "
-        f"{first[:60]!r}. Add that header, and save the table as TSV or CSV."
+def _unfit(term: str, label: str, origin: str) -> InputError:
+    if term and label:
+        return InputError(
+            f"{origin}: past the limit of {MAX_TERMS:,} terms of "
+            f"{MAX_TERM_CHARACTERS:,} characters. Shorten the term or the list."
+        )
+    return InputError(
+        f"{origin}: the row has {f'no label for {quote(term)}' if term else 'no term'}. "
+        "Fill in both columns, or remove the row."
     )
 
 
-def _unquoted(
-    line: str, rest: Iterator[tuple[int, str]], separator: str, origin: str
-) -> list[str]:
-    """Split a row that may be quoted as spreadsheets do, even over several lines."""
-    # In a TSV, a quotation mark is as likely to be part of the name.
-    may_be_literal = separator == "\t" and separator in line
-    following = () if may_be_literal else (x for _, x in rest)
-    try:
-        return next(
-            csv.reader(
-                chain([line], following),
-                delimiter=separator,
-                strict=True,
-                skipinitialspace=True,
-            )
-        )
-    except csv.Error as error:
-        if may_be_literal:
-            return line.split(separator)
-        raise InputError(
-            f"{origin}: broken quoting ({error}). Put the whole cell in double "
-            "quotes, and double those within it."
-        ) from None
+def write_dictionary(path: Path, dictionary: Dictionary) -> None:
+    rows = zip(dictionary.terms, dictionary.labels, dictionary.identifiers, strict=True)
+    write_table(path, {"term": 40, "label": 14, "id": 24}, rows)
+
+
+def read_exclusions(path: Path) -> list[str]:
+    """Read a term a line or, from a review sheet, the disputed terms that got a no."""
+    source = Source(path, path.name, True, ORDINARY, Notes())
+    tables = list(read_tables(source, HEADINGS))
+    sheets = [t for t in tables if {"verdict", "term", "reason"} <= t.columns.keys()]
+    if sheets:
+        return [
+            unguarded(cells[table.columns["term"][0]].strip())
+            for table in sheets
+            for _, cells, is_right in answered_rows(table, source)
+            if not is_right and cells[table.columns["reason"][0]] == DISPUTED
+        ]
+    if format_suffix(path) in WORKBOOKS:
+        return read_dictionary(path).terms
+    return [line.strip() for _, line in read_lines(path) if line.strip()]

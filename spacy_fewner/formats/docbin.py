@@ -9,14 +9,16 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..records import Record
 from .docs import doc_to_record, record_to_doc
-from .files import replacing
+from .files import new_file
+from .source import Source
 
 
-def read_docbin(path: Path, *, spans_key: str | None) -> Iterator[Record]:
-    """Read the group `spans_key`, or the texts alone if that is None.
+def read_docbin(source: Source) -> Iterator[Record]:
+    """Read the group `spans_key`.
 
     `doc.ents` stands in where the file has no span group at all, or the key is "ents".
     """
+    path, spans_key = source.path, source.spans_key
     try:
         docbin = DocBin().from_disk(path)
     except (ValueError, KeyError, TypeError):
@@ -26,12 +28,12 @@ def read_docbin(path: Path, *, spans_key: str | None) -> Iterator[Record]:
         ) from None
     vocab = Vocab()
     use_ents = False
-    if spans_key is not None:
+    if source.labelled:
         keys = {key for doc in docbin.get_docs(vocab) for key in doc.spans}
         use_ents = spans_key not in keys and (not keys or spans_key == "ents")
     for number, doc in enumerate(docbin.get_docs(vocab), 1):
         origin = f"{path}, document {number}"
-        if spans_key is None:
+        if not source.labelled:
             yield Record(doc.text, complete=False, origin=origin)
         else:
             yield doc_to_record(doc, spans_key, origin=origin, use_ents=use_ents)
@@ -40,5 +42,5 @@ def read_docbin(path: Path, *, spans_key: str | None) -> Iterator[Record]:
 def write_docbin(path: Path, records: Iterable[Record], *, spans_key: str) -> None:
     vocab = Vocab()
     docs = (record_to_doc(record, vocab, spans_key) for record in records)
-    with replacing(path) as draft:
+    with new_file(path) as draft:
         DocBin(attrs=["ORTH"], docs=docs).to_disk(draft)

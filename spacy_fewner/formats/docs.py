@@ -1,16 +1,15 @@
 """Records as spaCy Docs, and Docs as records."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from typing import cast
+from typing import Any, cast
 
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..records import Mention, Record
-from ..words import word_offsets
-from .jsonl import parse_completeness
+from .edges import token_offsets, trimmed
+from .json_records import parse_completeness
 
 _ORIGIN = "spacy_fewner.origin"
 
@@ -38,12 +37,13 @@ def record_to_doc(record: Record, vocab: Vocab, spans_key: str) -> Doc:
     text = record.text
     spans = [trimmed(span, text) for span in record.spans]
     rejected = {trimmed(span, text) for span in record.rejected}.difference(spans)
-    cuts = {edge for span in (*spans, *rejected) for edge in (span.start, span.end)}
-    cuts.update(edge for word in word_offsets(text) for edge in word)
-    offsets = [(a, b) for a, b in pairwise(sorted(cuts)) if not text[a].isspace()]
-    doc = doc_from_offsets(vocab, text, offsets)
+    doc = doc_from_offsets(vocab, text, token_offsets(text, [*spans, *rejected]))
     complete = record.complete
-    attrs = {"complete": complete if isinstance(complete, bool) else sorted(complete)}
+    attrs: dict[str, Any] = {
+        "complete": complete if isinstance(complete, bool) else sorted(complete)
+    }
+    if spans and all(span.score is not None for span in spans):
+        attrs["scores"] = [span.score for span in spans]
     doc.spans[spans_key] = SpanGroup(doc, spans=_spans(doc, spans), attrs=attrs)
     doc.spans[f"{spans_key}_rejected"] = _spans(doc, sorted(rejected))
     doc.user_data[_ORIGIN] = record.origin
@@ -71,28 +71,28 @@ def doc_to_record(
         raise InputError(f"{origin}: a span in '{spans_key}' has no label. Give one.")
     rejected = mentions_of(doc.spans.get(f"{spans_key}_rejected", ()))
     complete = parse_completeness(group.attrs.get("complete", True), origin)
-    return Record(text, mentions_of(group), rejected, complete, origin)
+    has_scores = len(group.attrs.get("scores", ())) == len(group) > 0
+    spans = predictions_of(doc, spans_key) if has_scores else mentions_of(group)
+    return Record(text, spans, rejected, complete, origin)
 
 
 def predictions_of(doc: Doc, spans_key: str) -> tuple[Mention, ...]:
     """The spans of a group that has scores."""
     group = doc.spans[spans_key]
     return tuple(
-        Mention(span.start_char, span.end_char, span.label_, float(score))
+        Mention(span.start_char, span.end_char, span.label_, float(score), span.kb_id_)
         for span, score in zip(group, group.attrs["scores"], strict=True)
     )
 
 
 def mentions_of(spans: Iterable[Span]) -> tuple[Mention, ...]:
-    return tuple(Mention(s.start_char, s.end_char, s.label_) for s in spans)
-
-
-def trimmed(span: Mention, text: str) -> Mention:
-    """The span without the white space that a hasty selection takes in."""
-    surface = text[span.start : span.end]
-    start = span.end - len(surface.lstrip())
-    return Mention(start, start + len(surface.strip()), span.label)
+    return tuple(
+        Mention(s.start_char, s.end_char, s.label_, None, s.kb_id_) for s in spans
+    )
 
 
 def _spans(doc: Doc, mentions: Iterable[Mention]) -> list[Span]:
-    return [cast(Span, doc.char_span(m.start, m.end, m.label)) for m in mentions]
+    return [
+        cast(Span, doc.char_span(m.start, m.end, m.label, m.identifier))
+        for m in mentions
+    ]

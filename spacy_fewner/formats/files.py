@@ -6,8 +6,8 @@ import json
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, TextIO, cast
 
@@ -25,11 +25,11 @@ def format_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_lines(path: Path) -> Iterator[tuple[str, str]]:
+def read_lines(path: Path) -> Generator[tuple[str, str], None, None]:
     """Yield the origin and text of each line, with its line end as it was saved."""
     origin = str(path)
     try:
-        with _open_text(path) as file:
+        with _unzipping(path), _open_text(path) as file:
             lines = iter(lambda: file.readline(_MAX_LINE_CHARACTERS), "")
             for number, line in enumerate(lines, 1):
                 origin = f"{path}, line {number}"
@@ -46,9 +46,37 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
             f"{origin}: the file's encoding is not UTF-8 or UTF-16. It may be "
             "Windows-1252 or another older encoding: save it as UTF-8."
         ) from None
+
+
+def read_whole(path: Path, limit: int = MAX_TEXT_CHARACTERS) -> str:
+    """A file's text, with its line ends as they were saved."""
+    lines, length = [], 0
+    for _, line in read_lines(path):
+        lines.append(line)
+        length += len(line)
+        if length > limit:
+            raise InputError(
+                f"{path}: longer than the limit of {limit:,} characters for a file "
+                "that is read whole. Split it. Plain text can also be read by --lines."
+            )
+    return "".join(lines)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with _unzipping(path), _open_binary(path, "rb") as file:
+        content = file.read(limit + 1)
+    if len(content) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes. Split it.")
+    return content
+
+
+@contextmanager
+def _unzipping(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(
-            f"{origin}: cannot unzip it ({error}). Copy or compress the file again."
+            f"{path}: cannot unzip it ({error}). Copy or compress the file again."
         ) from None
 
 
@@ -66,13 +94,35 @@ def _open_binary(path: Path, mode: str) -> IO[bytes]:
 @contextmanager
 def write_text(path: Path) -> Iterator[TextIO]:
     """Open a UTF-8 file that appears at `path` only once it is whole."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file to write.")
     with (
-        replacing(path) as draft,
+        new_file(path) as draft,
         io.TextIOWrapper(_open_binary(draft, "wb"), "utf-8", newline="") as file,
     ):
         yield file
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with new_file(path) as draft, _open_binary(draft, "wb") as file:
+        file.write(content)
+
+
+def new_file(path: Path) -> AbstractContextManager[Path]:
+    """As `replacing`, but a folder is never replaced."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    return replacing(path)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """As `replacing`, for a folder of files that someone may since have corrected."""
+    if path.is_file() or (path.exists() and any(path.iterdir())):
+        raise InputError(
+            f"{path} exists, and what it holds would be lost. Give a new folder."
+        )
+    with replacing(path) as draft:
+        draft.mkdir()
+        yield draft
 
 
 @contextmanager

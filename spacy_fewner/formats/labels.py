@@ -6,14 +6,24 @@ from ..errors import InputError
 
 
 class LabelSpellings:
-    def __init__(self) -> None:
+    """Refuses the second spelling or, unless `strict`, lists it in `clashes`."""
+
+    def __init__(self, *, strict: bool = True) -> None:
+        self.clashes: list[str] = []
+        self._strict = strict
+        self._seen: set[str] = set()
         self._first: dict[str, tuple[str, str]] = {}
 
     def check(self, label: str, origin: str) -> None:
+        if label in self._seen:
+            return
+        self._seen.add(label)
         key = unicodedata.normalize("NFKC", label).casefold().rstrip(".\0")
         other, other_origin = self._first.setdefault(key, (label, origin))
         if other != label:
-            raise InputError(
+            self.clashes.append(
                 f"{origin}: the label {label!r} is nearly {other!r} ({other_origin}). "
                 "Spell them alike, or give them clearly different names."
             )
+            if self._strict:
+                raise InputError(self.clashes[-1])

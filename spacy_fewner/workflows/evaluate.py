@@ -9,6 +9,7 @@ from ..evaluation.scores import Evaluation, judged
 from ..formats.files import write_text
 from ..formats.jsonl import json_line
 from ..formats.reading import check_apart, read_labelled
+from ..formats.source import ORDINARY, Layout
 from .pipelines import load_pipeline, predict_records
 
 
@@ -19,13 +20,16 @@ def evaluate(
     *,
     spans_key: str | None = None,
     partial: bool = False,
+    layout: Layout = ORDINARY,
     gpu_id: int = -1,
 ) -> dict[str, Any]:
     """The report that docs/commands.md describes, also saved as JSON at `output`."""
     check_apart(gold, output)
     nlp, classifier = load_pipeline(model, gpu_id)
     records = list(
-        read_labelled(gold, spans_key=spans_key or classifier.key, partial=partial)
+        read_labelled(
+            gold, spans_key=spans_key or classifier.key, partial=partial, layout=layout
+        )
     )
     if not records:
         raise InputError(f"{gold}: the file is empty. Give labelled records.")

@@ -1,0 +1,78 @@
+"""The rows of a CSV or TSV file, or of a workbook's sheets, as cells of text."""
+
+import csv
+import datetime
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from ..errors import InputError
+from ..records import MAX_TEXT_CHARACTERS
+from .files import read_lines
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+# A row's number, from 1, and its cells.
+Row = tuple[int, list[str]]
+
+
+class DateCell(str):
+    """A date, which is what a spreadsheet makes of a name such as SEPT2."""
+
+
+def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Yield the name and rows of each sheet that holds anything."""
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            sheets = list(map(workbook.get_sheet_by_name, workbook.sheet_names))
+    except CalamineError as error:
+        raise InputError(
+            f"{path}: cannot open the workbook ({error}). Save it again as .xlsx, "
+            ".ods or .csv, with no password."
+        ) from None
+    for sheet in sheets:
+        if sheet.height:
+            rows = (list(map(_as_text, row)) for row in sheet.iter_rows())
+            yield sheet.name, enumerate(rows, 1)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, datetime.date | datetime.time):
+        return DateCell(value)
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def read_delimited(
+    path: Path, separator: str, *, after: int, prose: bool
+) -> Iterator[Row]:
+    """Yield the rows below line `after`. `prose` may have line ends within a cell."""
+    csv.field_size_limit(MAX_TEXT_CHARACTERS)
+    lines = enumerate((line for _, line in read_lines(path)), 1)
+    for number, line in lines:
+        if number <= after:
+            continue
+        if '"' not in line:
+            yield number, line.rstrip("\r\n").split(separator)
+            continue
+        # In a TSV, a quotation mark is as likely to be part of the name.
+        may_be_literal = separator == "\t" and (not prose or line.count('"') % 2 == 0)
+        following = (
+            () if may_be_literal and separator in line else (x for _, x in lines)
+        )
+        try:
+            rows = csv.reader(
+                chain([line], following),
+                delimiter=separator,
+                strict=True,
+                skipinitialspace=True,
+            )
+            yield number, next(rows)
+        except csv.Error as error:
+            if not may_be_literal or rows.line_num > 1:
+                raise InputError(
+                    f"{path}, line {number}: broken quoting ({error}). Put the whole "
+                    "cell in double quotes, and double those within it."
+                ) from None
+            yield number, line.rstrip("\r\n").split(separator)

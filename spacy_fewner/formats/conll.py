@@ -1,0 +1,209 @@
+"""CoNLL and its kin: a token on each line, with one or more columns of tags."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+from ..errors import InputError
+from ..records import Mention, Record, quote
+from .conll_columns import Columns, choose_columns, tag_columns
+from .edges import token_offsets
+from .files import SURROGATE, read_lines, write_text
+from .source import Source
+from .tags import OUTSIDE, TAG, decode_tags, encode_tags
+
+_SAMPLE_LINES = 20_000
+_NO_SPACE = re.compile(r"\b(NoSpaceAfter|SpaceAfter=No)\b")
+_TEXT = re.compile(r"# ?text(_json)? = (.*)")
+_DOCUMENT = re.compile(r"#(?: ?(?:\w+:)?(?:document_id|newdoc id) = |\t)([^\t]+)")
+_TOKEN_HEADINGS = {"token", "tokens", "word", "words", "form", "id"}
+_NO_LINK = {"_", "-", "NIL"}
+
+
+@dataclass
+class _Sentence:
+    origin: str = ""
+    text: str | None = None
+    document: str = ""
+    rows: list[list[str]] = field(default_factory=list)
+
+
+def looks_like_conll(lines: Sequence[str]) -> bool:
+    separator = _separator(lines)
+    rows = _token_rows(lines, separator)
+    # A line of prose may have "B-cell" for its second word.
+    return any(
+        separator or (len(rows) > 1 and ["O"] in (row[i : i + 1] for row in rows))
+        for i in tag_columns(rows)
+    )
+
+
+def read_conll(source: Source) -> Iterator[Record]:
+    lines = [line for _, line in islice(read_lines(source.path), _SAMPLE_LINES)]
+    separator = _separator(lines)
+    rows = _token_rows(lines, separator)
+    tagged = tag_columns(rows)
+    # Titles and the header stand above the first row that has tags.
+    first = next((i for i, row in enumerate(rows) if _has_tags(row, tagged[:1])), 0)
+    titles = [row for row in rows[:first] if not _has_bare_label(row, rows, tagged)]
+    header = titles.pop() if titles and len(titles[-1]) > tagged[0] else []
+    columns = choose_columns(
+        [r for r in rows[len(titles) :] if r != header], header, source
+    )
+    for sentence in _sentences(source, separator, columns, titles, header):
+        yield _record(sentence, columns, source)
+
+
+def _separator(lines: Sequence[str]) -> str | None:
+    return "\t" if any("\t" in line.strip() for line in lines) else None
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    cells = [cell.strip() for cell in line.rstrip().split(separator)]
+    # A spreadsheet quotes the token that is itself a quotation mark.
+    return ['"' if cell == '""""' else cell for cell in cells]
+
+
+def _token_rows(lines: Iterable[str], separator: str | None) -> list[list[str]]:
+    rows = (_cells(line, separator) for line in lines if line.strip())
+    return [
+        row
+        for row in rows
+        if not row[0].startswith("#") or (row[1:] and TAG.fullmatch(row[-1]))
+    ]
+
+
+def _has_tags(row: Sequence[str], tags: Sequence[int]) -> bool:
+    return all(
+        i < len(row) and (row[i] in OUTSIDE or TAG.fullmatch(row[i])) for i in tags
+    )
+
+
+def _has_bare_label(
+    row: Sequence[str], rows: Sequence[Sequence[str]], tags: Sequence[int]
+) -> bool:
+    """Whether this is a token, as in `Paris LOC`, and not a header or title."""
+    if len(row) != len(rows[-1]) or row[0].lower() in _TOKEN_HEADINGS:
+        return False
+    cells = {other[tags[0]] for other in rows if len(other) > tags[0]} - OUTSIDE
+    return not any(map(TAG.fullmatch, cells))
+
+
+def _sentences(
+    source: Source,
+    separator: str | None,
+    columns: Columns,
+    titles: list[list[str]],
+    header: list[str],
+) -> Iterator[_Sentence]:
+    sentence, has_ended = _Sentence(), False
+    width = max(columns.token, *columns.tags, 0) + 1
+    for origin, line in read_lines(source.path):
+        row = _cells(line, separator) if line.strip() else []
+        is_tagged = bool(columns.tags) and _has_tags(row, columns.tags)
+        is_comment = not is_tagged and line.startswith("#")
+        is_break = not row or row[0] == "-DOCSTART-" or row == header
+        # Sentences that a program split may end in the middle of a name.
+        if has_ended and is_tagged:
+            has_ended = not any(row[i].startswith("I-") for i in columns.tags)
+        if (is_break or has_ended) and (sentence.rows or sentence.text is not None):
+            yield sentence
+            sentence, has_ended = _Sentence(document=sentence.document), False
+        if is_break:
+            continue
+        if is_comment:
+            _read_comment(line.rstrip("\r\n"), origin, sentence)
+        elif titles and row == titles[0]:
+            titles = titles[1:]
+            source.notes.add("Lines above the first tag are passed over", origin)
+        elif len(row) < width or (columns.has_prefixes and not is_tagged):
+            raise InputError(
+                f"{origin}: {quote(line.strip())} lacks a tag such as B-LOC or O in "
+                f"column {' or '.join(str(i + 1) for i in columns.tags)}. Correct it."
+            )
+        else:
+            sentence.origin = sentence.origin or origin
+            sentence.rows.append(row)
+            has_ended = len(row) > width and "EndOfSentence" in row[-1]
+    if sentence.rows or sentence.text is not None:
+        yield sentence
+
+
+def _read_comment(line: str, origin: str, sentence: _Sentence) -> None:
+    if document := _DOCUMENT.match(line):
+        sentence.document = document[1].strip()
+    elif given := _TEXT.fullmatch(line):
+        try:
+            text = json.loads(given[2]) if given[1] else given[2]
+        except (ValueError, RecursionError):
+            text = None
+        if not isinstance(text, str) or SURROGATE.search(text):
+            raise InputError(
+                f"{origin}: not a JSON string. Correct or remove the line."
+            )
+        sentence.origin, sentence.text = origin, text
+
+
+def _record(sentence: _Sentence, columns: Columns, source: Source) -> Record:
+    tokens = [row[columns.token] for row in sentence.rows]
+    text = sentence.text
+    if text is not None and "".join(text.split()) != "".join("".join(tokens).split()):
+        source.notes.add(
+            "A '# text' line that differs from its tokens is passed over",
+            sentence.origin,
+        )
+        text = None
+    if text is None or any(len(token.split()) > 1 for token in tokens):
+        text = "".join(
+            token + ("" if _NO_SPACE.search(row[-1]) else " ")
+            for token, row in zip(tokens, sentence.rows, strict=True)
+        ).rstrip()
+    offsets, end = [], 0
+    for token in tokens:
+        start = text.index(token, end)
+        end = start + len(token)
+        offsets.append((start, end))
+    spans = []
+    for column in columns.tags:
+        for span in decode_tags([row[column] for row in sentence.rows]):
+            row = sentence.rows[span.start]
+            if column == columns.coarsened:
+                span = replace(span, label=span.label.split(".")[0])
+            elif columns.links and row[columns.links] not in _NO_LINK:
+                span = replace(span, identifier=row[columns.links])
+            spans.append(span.moved(offsets[span.start][0], offsets[span.end - 1][1]))
+    return source.record(text, spans, sentence.origin, doc=sentence.document)
+
+
+def write_conll(path: Path, records: Iterable[Record]) -> None:
+    """Write IOB2, with as many columns as the deepest nesting needs."""
+    sentences = [_tagged(record) for record in records]
+    depth = max((len(columns) for *_, columns in sentences), default=1)
+    with write_text(path) as file:
+        for text, tokens, columns in sentences:
+            if not tokens or not text.isprintable():
+                file.write(f"# text_json = {json.dumps(text, ensure_ascii=False)}\n")
+            elif text != " ".join(tokens):
+                file.write(f"# text = {text}\n")
+            columns += [["O"] * len(tokens)] * (depth - len(columns))
+            rows = zip(tokens, *columns, strict=True)
+            file.writelines("\t".join(row) + "\n" for row in rows)
+            file.write("\n")
+
+
+def _tagged(record: Record) -> tuple[str, list[str], list[list[str]]]:
+    offsets = token_offsets(record.text, record.spans)
+    starts = {start: i for i, (start, _) in enumerate(offsets)}
+    ends = {end: i + 1 for i, (_, end) in enumerate(offsets)}
+    for span in record.spans:
+        if "|" in span.label or not span.label.isprintable():
+            raise InputError(
+                f"{record.origin}: a CoNLL tag cannot hold the label {span.label!r}. "
+                "Rename it, or write JSONL."
+            )
+    spans = {Mention(starts[s.start], ends[s.end], s.label) for s in record.spans}
+    tokens = [record.text[start:end] for start, end in offsets]
+    return record.text, tokens, encode_tags(spans, len(tokens))

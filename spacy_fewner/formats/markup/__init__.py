@@ -1,0 +1,1 @@
+"""XML: TEI, and other files that mark entities with elements."""

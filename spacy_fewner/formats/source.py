@@ -1,0 +1,51 @@
+"""What every reader is given."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..records import Mention, Record
+from .notes import Notes
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a user says of files that do not explain themselves.
+
+    `columns` gives the headings or numbers of the columns that have a role, such as
+    "term". `elements` pairs labels with XML elements.
+    """
+
+    format: str | None = None
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    elements: Sequence[tuple[str, str]] = ()
+    layer: str | None = None
+
+
+ORDINARY = Layout()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file to read. `name` is its path within the folder that the user gave.
+
+    Unless it is `labelled`, only its texts are wanted.
+    """
+
+    path: Path
+    name: str
+    labelled: bool
+    layout: Layout
+    notes: Notes
+    spans_key: str = "sc"
+    by_line: bool = False
+
+    def record(
+        self, text: str, spans: Iterable[Mention], origin: str, **fields: Any
+    ) -> Record:
+        """A record that names its file, has each span once, and is fully marked."""
+        fields = {"file": self.name} | {k: v for k, v in fields.items() if v}
+        if not self.labelled:
+            return Record(text, complete=False, origin=origin, fields=fields)
+        return Record(text, tuple(sorted(set(spans))), origin=origin, fields=fields)

@@ -1,0 +1,182 @@
+"""Tables as people keep them: find the header, and the role of each column."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from ..errors import InputError
+from ..records import Record, quote
+from .cells import WORKBOOKS, Row, read_delimited, read_sheets
+from .files import format_suffix, read_lines
+from .source import Source
+
+DELIMITED = (".csv", ".tsv", ".tab")
+
+# For each role, the headings that a column may have, the likeliest first.
+Headings = Mapping[str, Sequence[str]]
+
+_SEPARATORS = "\t;,|"
+_HEAD_ROWS = 21
+_HEAD_CHARACTERS = 10_000
+_TEXT_HEADINGS = """text texte tekst texto testo текст content contents body
+transcription transcript sentence abstract fulltext"""
+
+
+@dataclass
+class Table:
+    """A sheet or file. With no header, each line of a file is one cell."""
+
+    name: str
+    place: str
+    header: list[str]
+    columns: dict[str, list[int]]
+    _rows: Iterator[Row]
+    _separator: str = ""
+
+    def origin(self, number: int) -> str:
+        return f"{self.place} {number}"
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that hold anything, each at least as wide as the header."""
+        width = len(self.header)
+        repeated = [cell.lower() for cell in self.header]
+        for number, cells in self._rows:
+            if len(cells) < width:
+                cells += [""] * (width - len(cells))
+            elif self._separator and "".join(cells[width:]).strip():
+                raise InputError(
+                    f"{self.origin(number)}: the row has more columns than the header. "
+                    f"Put a cell that holds {self._separator!r} in double quotes."
+                )
+            # Tables that were joined end to end repeat their header.
+            if width > 1 and cells[1].strip().lower() == repeated[1]:
+                if [c.strip("\ufeff ").lower() for c in cells[:width]] == repeated:
+                    continue
+            if "".join(cells).strip():
+                yield number, cells
+
+
+def read_tables(
+    source: Source, headings: Headings, *, prose: bool = False
+) -> Iterator[Table]:
+    """Yield a file's table, or one for each sheet of a workbook."""
+    path = source.path
+    given = {role: x for role, x in source.layout.columns.items() if role in headings}
+    taken = {_plain(heading) for own in given.values() for heading in own}
+    wanted = {
+        role: [_plain(x) for x in given[role]]
+        if role in given
+        else [x for x in map(_plain, own) if x not in taken]
+        for role, own in headings.items()
+    }
+    if format_suffix(path) in WORKBOOKS:
+        tables = _sheet_tables(path, wanted)
+    else:
+        tables = [_file_table(path, wanted, prose)]
+    for role, names in given.items():
+        if not any(role in table.columns for table in tables):
+            raise InputError(
+                f"{path}: no column is headed {names[0]!r}. Check --column {role}=…"
+            )
+    yield from tables
+
+
+def read_text_column(source: Source) -> Iterator[Record]:
+    """Read a text from each row. The other columns become its keys."""
+    for table in read_tables(source, {"text": _TEXT_HEADINGS.split()}, prose=True):
+        if "text" not in table.columns:
+            raise no_header(table, "a 'text' column", "text")
+        column = table.columns["text"][0]
+        for number, cells in table.rows():
+            pairs = enumerate(zip(table.header, cells, strict=False))
+            fields = {
+                name: str(cell) for i, (name, cell) in pairs if name and i != column
+            }
+            yield Record(
+                str(cells[column]), (), (), False, table.origin(number), fields
+            )
+
+
+def no_header(
+    table: Table, needed: str, role: str, first: Row | None = None
+) -> InputError:
+    number, cells = first or next(table.rows(), (1, []))
+    return InputError(
+        f"{table.origin(number)}: no header with {needed}. The table begins "
+        f"{quote(' '.join(table.header or cells))}. Add or rename the heading, or "
+        f"give `fewner convert` the option --column {role}=HEADING."
+    )
+
+
+def _sheet_tables(path: Path, wanted: Headings) -> list[Table]:
+    sheets = list(read_sheets(path))
+    tables = []
+    for name, rows in sheets:
+        head = list(islice(rows, _HEAD_ROWS))
+        _, above, header = _find_header([cells for _, cells in head], wanted)
+        tables.append(
+            Table(
+                name if len(sheets) > 1 else path.name.split(".")[0],
+                f"{path}, sheet {name!r}, row",
+                header,
+                _roles(header, wanted),
+                chain(head[above:], rows),
+            )
+        )
+    return tables
+
+
+def _file_table(path: Path, wanted: Headings, prose: bool) -> Table:
+    head = [x[:_HEAD_CHARACTERS] for _, x in islice(read_lines(path), _HEAD_ROWS)]
+    # With a header of one column, the suffix is all that tells the separator.
+    usual = "," if format_suffix(path) == ".csv" else "\t"
+    found = {
+        separator: _find_header(
+            [next(csv.reader([x], delimiter=separator), []) for x in head], wanted
+        )
+        for separator in usual + _SEPARATORS
+    }
+    separator = max(found, key=lambda separator: found[separator][0])
+    _, above, header = found[separator]
+    rows = read_delimited(path, separator, after=above, prose=prose)
+    if not header and format_suffix(path) not in DELIMITED:
+        lines = enumerate(read_lines(path), 1)
+        rows = ((number, line.rstrip().split("\t")) for number, (_, line) in lines)
+    name, columns = path.name.split(".")[0], _roles(header, wanted)
+    return Table(
+        name, f"{path}, line", header, columns, rows, separator if header else ""
+    )
+
+
+def _find_header(head: list[list[str]], wanted: Headings) -> tuple[int, int, list[str]]:
+    """The row that names the most roles: how many, its number from 1, and its cells."""
+    best: tuple[int, int, list[str]] = 0, 0, []
+    widths = [sum(bool(cell.strip()) for cell in cells) for cells in head]
+    for index, cells in enumerate(head):
+        roles = len(_roles(cells, wanted))
+        # One known word may be a name in a list, unless it stands where headers do.
+        is_placed = (
+            max(widths[:index], default=0) < widths[index] or not widths[index - 1]
+        )
+        if roles > best[0] and (roles > 1 or is_placed):
+            best = roles, index + 1, [cell.strip() for cell in cells]
+    return best
+
+
+def _roles(header: Sequence[str], wanted: Headings) -> dict[str, list[int]]:
+    names = [_plain(cell) for cell in header]
+    # "Synonym 2" is one more column of synonyms.
+    stems = [name.rstrip("0123456789") for name in names]
+    columns = {
+        role: [i for x in own for i in range(len(names)) if x in (names[i], stems[i])]
+        for role, own in wanted.items()
+    }
+    return {role: own for role, own in columns.items() if own}
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", heading).casefold())
