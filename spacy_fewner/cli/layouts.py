@@ -20,8 +20,8 @@ From = Annotated[
 To = Annotated[
     str | None,
     Option(
-        help="The output's format: jsonl, docbin, label-studio, conll, typed, mentions, "
-        "brat or tei. [default: by suffix]"
+        help="The output's format: jsonl, docbin, label-studio, conll, typed, "
+        "mentions, brat or tei. [default: by suffix]"
     ),
 ]
 Columns = Annotated[

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from ..errors import InputError
 from ..formats.notes import InputWarning
-from . import commands, training  # noqa: F401 (importing them adds their commands)
+from . import commands, inspection, training  # noqa: F401 (they add their commands)
 from .app import app
 
 

@@ -20,13 +20,7 @@ def format_report(report: dict[str, Any]) -> str:
         *(_row(title, report[view]) for view, title in _VIEWS.items()),
     ]
     header = ["", "Precision", "Recall", "F1", "Gold", "Predicted"]
-    text = table(
-        rows,
-        header=header,
-        divider=True,
-        aligns=("l", "r", "r", "r", "r", "r"),
-        max_col=200,
-    )
+    text = format_table(header, rows)
     if report["unjudged"]:
         text += (
             f"\n{report['unjudged']:,} predictions lie in partly marked text and are "
@@ -35,6 +29,12 @@ def format_report(report: dict[str, Any]) -> str:
     if labels := report["untrained_labels"]:
         text += f"\nThe model was not trained with the gold labels {', '.join(labels)}."
     return text
+
+
+def format_table(header: list[str], rows: list[list[str]]) -> str:
+    """A column of names, and then columns of numbers."""
+    aligns: Any = ["l"] + ["r"] * (len(header) - 1)
+    return table(rows, header=header, divider=True, aligns=aligns, max_col=200)
 
 
 def _row(title: str, scores: dict[str, Any]) -> list[str]:

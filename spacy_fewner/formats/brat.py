@@ -132,4 +132,5 @@ def _lines(record: Record) -> Iterator[str]:
         yield f"T{number}\t{span.label} {offsets}\t{words}\n"
         if span.identifier:
             database = "" if ":" in span.identifier else _NO_DATABASE
-            yield f"N{number}\tReference T{number} {database}{span.identifier}\t{words}\n"
+            reference = f"T{number} {database}{span.identifier}"
+            yield f"N{number}\tReference {reference}\t{words}\n"

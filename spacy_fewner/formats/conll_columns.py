@@ -86,7 +86,7 @@ def choose_columns(
     if unread := [i for i in prefixed if i not in columns.tags]:
         names = ", ".join(header[i] if i < len(header) else str(i + 1) for i in unread)
         source.notes.add(
-            "Further columns of tags are not read, unless --column tags=NAME names them",
+            "Further columns of tags are read only with --column tags=NAME",
             f"{source.path}: {names}",
         )
     return columns

@@ -58,9 +58,9 @@ def _unfit(term: str, label: str, origin: str) -> InputError:
             f"{origin}: past the limit of {MAX_TERMS:,} terms of "
             f"{MAX_TERM_CHARACTERS:,} characters. Shorten the term or the list."
         )
+    lack = f"no label for {quote(term)}" if term else "no term"
     return InputError(
-        f"{origin}: the row has {f'no label for {quote(term)}' if term else 'no term'}. "
-        "Fill in both columns, or remove the row."
+        f"{origin}: the row has {lack}. Fill in both columns, or remove the row."
     )
 
 

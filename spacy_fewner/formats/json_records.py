@@ -135,8 +135,8 @@ def _quoted(entry: Any, where: str) -> Iterator[Quoted]:
         label = label.strip() if isinstance(label, str) else ""
         if start is None or end is None or not label or SURROGATE.search(label):
             raise InputError(
-                f"{where} holds {json.dumps(entry)[:200]}. Each span needs whole numbers "
-                f"for 'start' and 'end', and a name for 'label': {SHAPE}"
+                f"{where} holds {json.dumps(entry)[:200]}. Each span needs whole "
+                f"numbers for 'start' and 'end', and a name for 'label': {SHAPE}"
             )
         span = Mention(
             start,

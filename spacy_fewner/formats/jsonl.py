@@ -17,7 +17,7 @@ MAX_JSON_CHARACTERS = 500_000_000
 
 
 def read_json(source: Source) -> Iterator[Record]:
-    """Read records. Unless it is `labelled`, whatever annotation they have goes unread."""
+    """Read ours, Prodigy's, doccano's or Label Studio's, each told by its keys."""
     for origin, fields in read_objects(source.path):
         parse = parse_task if is_task(fields) else parse_record
         if record := parse(fields, origin, source):

@@ -17,7 +17,7 @@ def is_task(fields: dict[str, Any]) -> bool:
 
 
 def parse_task(task: dict[str, Any], origin: str, source: Source) -> Record | None:
-    """The task's submitted annotation. A prediction is nobody's word, so it is not read."""
+    """The submitted annotation. A prediction is nobody's word, and is not read."""
     data = task["data"]
     strings = [key for key, value in data.items() if isinstance(value, str)]
     (key, *_) = source.layout.columns.get("text") or (

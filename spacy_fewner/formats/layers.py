@@ -29,7 +29,7 @@ class Layer(NamedTuple):
 
 
 def entities(text: str, layers: Sequence[Layer], source: Source) -> Iterator[Mention]:
-    """Read the layer that the user names, or else the named entities, or the only one."""
+    """Read the layer that the user names, or the named entities, or the only one."""
     chosen = _choose(layers, source)
     if chosen is None:
         return

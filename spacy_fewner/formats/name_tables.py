@@ -1,4 +1,4 @@
-"""A table or list of names, under the user's own headings, as a dictionary's entries."""
+"""A table or list of names, under the user's own headings."""
 
 import re
 from collections.abc import Iterator
@@ -12,14 +12,14 @@ from .tables import Table, no_header, read_tables
 from .verdicts import answered_rows
 
 _HEADINGS = {
-    "term": """term terms name names preferredlabel preflabel preferredname preferredterm
-    headword entity pattern nom naam nombre nome terme begriff имя название toponym
-    placename approvedsymbol symbol title""",
+    "term": """term terms name names preferredlabel preflabel preferredname
+    preferredterm headword entity pattern nom naam nombre nome terme begriff имя
+    название toponym placename approvedsymbol symbol title""",
     "label": """label type entitytype category class kind tag categorie kategorie
     categoria typ tipo soort тип""",
-    "variants": """variants variant synonyms synonym exactsynonyms aliases alias altlabel
-    altlabels alternatenames alternativenames othernames spellings aliassymbols
-    variantes varianten varianti synonymes synonyme graphies варианты""",
+    "variants": """variants variant synonyms synonym exactsynonyms aliases alias
+    altlabel altlabels alternatenames alternativenames othernames spellings
+    aliassymbols variantes varianten varianti synonymes synonyme graphies варианты""",
     "id": "id identifier kb_id identifiant uri iri classid ref wikidata qid curie",
     "verdict": "verdict",
 }
@@ -35,9 +35,9 @@ def read_names(source: Source) -> Iterator[Entry]:
     for table in tables:
         columns = table.columns
         # In an ontology, the label is what a thing is called.
-        if "term" not in columns and "label" in columns and len(columns) > 1:
-            if table.header[columns["label"][0]].lower() == "label":
-                columns["term"] = [columns["label"].pop(0)]
+        headed = [table.header[i].lower() for i in columns.get("label", ())]
+        if "term" not in columns and headed[:1] == ["label"] and len(columns) > 1:
+            columns["term"] = [columns["label"].pop(0)]
     has_header = any("term" in table.columns for table in tables)
     for table in tables:
         if "term" in table.columns:
@@ -61,10 +61,8 @@ def _listed(table: Table, source: Source) -> Iterator[Entry]:
 
 
 def _entries(table: Table, source: Source) -> Iterator[Entry]:
-    term, label, identifier = (
-        (table.columns.get(role) or [None])[0] for role in ("term", "label", "id")
-    )
-    assert term is not None
+    firsts = {role: own[0] for role, own in table.columns.items() if own}
+    term, label, identifier = firsts["term"], firsts.get("label"), firsts.get("id")
     variants = table.columns.get("variants", [])
     if label is None:
         _note_unread(table, source)
@@ -82,12 +80,13 @@ def _entries(table: Table, source: Source) -> Iterator[Entry]:
         key = "" if identifier is None else unguarded(cells[identifier].strip())
         if not cells[term].strip():
             raise InputError(
-                f"{table.origin(number)}: the row has no term. Fill it in, or remove the row."
+                f"{table.origin(number)}: the row has no term. Fill it in, or remove "
+                "the row."
             )
         if is_one_name and not variants and type(cells[term]) is str:
             yield table.origin(number), unguarded(cells[term].strip()), kind, key
             continue
-        names = []
+        names: list[str] = []
         for column in (term, *variants):
             if _is_text(cell := cells[column], table, number, source):
                 is_whole = is_one_name and column == term

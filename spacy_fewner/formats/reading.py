@@ -97,7 +97,7 @@ def read_texts(
         for source, name in _recognised(sources):
             if name == "typed" and not layout.format:
                 notes.add(
-                    "Marks like [[Poissy|LOC]] are taken out, unless --from text is given",
+                    "Marks like [[Poissy|LOC]] are taken out, but not with --from text",
                     str(source.path),
                 )
             yield from _READERS[name](source)

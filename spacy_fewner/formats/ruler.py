@@ -12,7 +12,7 @@ _SPELLINGS = ("TEXT", "ORTH", "LOWER", "NORM")
 
 
 def read_patterns(source: Source) -> Iterator[tuple[str, str, str, str]]:
-    """Yield the origin, term, label and identifier of each pattern that spells words."""
+    """The origin, term, label and identifier of each pattern that spells words."""
     for origin, fields in read_objects(source.path):
         pattern, label = fields.get("pattern", fields.get("term")), fields.get("label")
         identifier = str(fields.get("id") or "")

@@ -25,7 +25,7 @@ def write_table(
     *,
     choices: Sequence[str] = (),
 ) -> None:
-    """`widths` has each heading's width in characters. `choices` fill the first column."""
+    """`widths` has each heading's width. `choices` are offered in the first column."""
     suffix = format_suffix(path)
     if suffix not in SPREADSHEETS:
         raise InputError(f"{path}: a table is written as {', '.join(SPREADSHEETS)}.")
@@ -87,7 +87,4 @@ def _write_cell(sheet: Any, row: int, column: int, cell: Cell, number: Any) -> A
         return 0
     if not isinstance(cell, str):
         return sheet.write_number(row, column, cell, number)
-    # XlsxWriter would copy such a string into the file as XML.
-    if cell.startswith("<r>"):
-        return sheet.write_rich_string(row, column, cell[:1], cell[1:2], cell[2:])
     return sheet.write_string(row, column, cell)

@@ -53,10 +53,12 @@ class Table:
                     f"Put a cell that holds {self._separator!r} in double quotes."
                 )
             # Tables that were joined end to end repeat their header.
-            if width > 1 and cells[1].strip().lower() == repeated[1]:
-                if [c.strip("\ufeff ").lower() for c in cells[:width]] == repeated:
-                    continue
-            if "".join(cells).strip():
+            is_header = (
+                width > 1
+                and cells[1].strip().lower() == repeated[1]
+                and [c.strip("\ufeff ").lower() for c in cells[:width]] == repeated
+            )
+            if "".join(cells).strip() and not is_header:
                 yield number, cells
 
 

@@ -26,7 +26,7 @@ _OUR_BRACKETS = str.maketrans("⟦⟧", "[]")
 
 
 class Question(NamedTuple):
-    """Is `term` a `label`? Each context is the text before it, its own, and that after."""
+    """Is `term` a `label`? A context is the text before it, its own and that after."""
 
     term: str
     label: str
@@ -69,7 +69,7 @@ def answered_rows(
         else:
             raise InputError(
                 f"{table.origin(number)}: the verdict is {quote(cells[column])}. Write "
-                "yes or no. To give another label, change the label's cell and write yes."
+                "yes or no. For another label, change that cell and write yes."
             )
 
 
@@ -80,7 +80,7 @@ def read_verdicts(source: Source) -> Iterator[Record]:
             raise InputError(
                 f"{source.path}: a table gives examples only if it is the sheet that "
                 "`fewner review` wrote, with its header, or has a token and its tags "
-                "on each line. Give a list of names as --dictionary, and texts as --texts."
+                "on each line. Give names as --dictionary, and raw texts as --texts."
             )
         for number, cells, is_right in answered_rows(table, source):
             origin = table.origin(number)
@@ -96,12 +96,12 @@ def read_verdicts(source: Source) -> Iterator[Record]:
                 if cells[column].strip():
                     text, start, end = _locate(term, unguarded(cells[column]), origin)
                     spans = (Mention(start, end, label),)
-                    sides = (spans, ()) if is_right else ((), spans)
-                    yield Record(text, *sides, complete=False, origin=origin)
+                    right, wrong = (spans, ()) if is_right else ((), spans)
+                    yield Record(text, right, wrong, complete=False, origin=origin)
 
 
 def _locate(term: str, context: str, origin: str) -> tuple[str, int, int]:
-    """The context's text and the term's place, which moves if the term was corrected."""
+    """The context's text, and the place of the term, which may be corrected."""
     if marked := _MARKED.fullmatch(context):
         text = "".join(marked.groups())
         start, end = marked.end(1), marked.end(2) - 1
@@ -111,6 +111,6 @@ def _locate(term: str, context: str, origin: str) -> tuple[str, int, int]:
         if places:
             return text, *min(places, key=lambda place: abs(place[0] - start))
     raise InputError(
-        f"{origin}: {quote(term)} is not at the ⟦mark⟧ of the context {quote(context)}. "
+        f"{origin}: {quote(term)} is not at the ⟦mark⟧ of {quote(context)}. "
         "Spell the term as the context does, or empty that context's cell."
     )

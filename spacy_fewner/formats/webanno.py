@@ -61,7 +61,7 @@ def read_webanno(source: Source) -> Iterator[Record]:
             if not token or len(cells) < width or int(token[2]) > MAX_TEXT_CHARACTERS:
                 raise InputError(
                     f"{origin}: cannot read {quote(line)}. Export the document again "
-                    f"as WebAnno TSV 3, with at most {MAX_TEXT_CHARACTERS:,} characters."
+                    f"as WebAnno TSV 3, of at most {MAX_TEXT_CHARACTERS:,} characters."
                 )
             start, end = int(token[1]), int(token[2])
             if sentence:

@@ -34,7 +34,7 @@ _NAMES = [*dict.fromkeys(_FORMATS.values()), "brat"]
 
 
 def output_format(output: Path | None, named: str | None = None) -> str:
-    """The format that is named, or else that of the suffix. Standard output is JSONL."""
+    """The format that is named, or that of the suffix. Standard output is JSONL."""
     if named and named not in _NAMES:
         raise InputError(f"--to is {named!r}. Give one of {', '.join(_NAMES)}.")
     if output is None:
@@ -85,7 +85,7 @@ def _spans_only(records: Iterable[Record], notes: Notes) -> Iterator[Record]:
     for record in records:
         if record.complete is not True:
             notes.add(
-                "This format cannot say that a text is partly marked, or that a span is "
+                "This format cannot say that a text is partly marked, or a span "
                 "rejected. Read it with --partial, or write JSONL",
                 record.origin,
             )

@@ -59,7 +59,7 @@ def annotated(
 def tag_tei(
     source: Path, output: Path, annotator: Annotator, layout: Layout = ORDINARY
 ) -> None:
-    """Copy a TEI file, or a folder of them, with tags added. Every span left out is named."""
+    """Copy a TEI file or folder with tags added, and name every span left out."""
     with (
         reported(None, shown=None) as notes,
         new_folder(output) if source.is_dir() else nullcontext() as folder,

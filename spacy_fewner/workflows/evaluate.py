@@ -1,5 +1,6 @@
 """Score a pipeline against gold annotation."""
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..formats.files import write_text
 from ..formats.jsonl import json_line
 from ..formats.reading import check_apart, read_labelled
 from ..formats.source import ORDINARY, Layout
+from ..records import Mention, Record
 from .pipelines import load_pipeline, predict_records
 
 
@@ -33,23 +35,30 @@ def evaluate(
     )
     if not records:
         raise InputError(f"{gold}: the file is empty. Give labelled records.")
+    report = score(predict_records(nlp, classifier.key, records), classifier.labels)
+    if output:
+        with write_text(output) as file:
+            file.write(json_line(report))
+    return report
+
+
+def score(
+    predicted: Iterable[tuple[Record, tuple[Mention, ...]]], labels: Collection[str]
+) -> dict[str, Any]:
+    """Score gold records against the predictions of a model that knows `labels`."""
     nested, flat = Evaluation(), FlatEvaluation()
-    for record, predictions in predict_records(nlp, classifier.key, records):
+    for record, predictions in predicted:
         nested.add(record, predictions)
         flat.add(record.spans, judged(record, predictions))
-    report = _in_percent(nested.exact.scores()) | {
+    return _in_percent(nested.exact.scores()) | {
         "inner": _in_percent(nested.inner.scores()),
         "outer": _in_percent(nested.outer.scores()),
         "overlap": _in_percent(nested.overlap.scores()),
         "flat": _in_percent(flat.scores()),
         "labels": {k: _in_percent(v) for k, v in nested.label_scores().items()},
         "unjudged": nested.unjudged,
-        "untrained_labels": sorted(nested.labels.keys() - classifier.labels),
+        "untrained_labels": sorted(nested.labels.keys() - {*labels}),
     }
-    if output:
-        with write_text(output) as file:
-            file.write(json_line(report))
-    return report
 
 
 def _in_percent(scores: dict[str, float]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ...errors import InputError
 from .tree import Element
 
-# A label is written as the first of its elements. "name:person" is <name type="person">.
+# A label is written as its first element. "name:person" is <name type="person">.
 TEI_ELEMENTS = (
     ("PERS", "persName"),
     ("PERS", "name:person"),

@@ -23,7 +23,7 @@ def read_xml(source: Source) -> Iterator[Record]:
 
 
 class _Inline:
-    """An element is inline if, anywhere in the file, one of its name has text beside it."""
+    """An element is inline if one of its name, anywhere, has text beside it."""
 
     def __init__(self, root: Element, source: Source) -> None:
         self._root, self._source = root, source

@@ -71,7 +71,7 @@ class TeiTagger:
     def _placed(
         self, passage: Passage, record: Record
     ) -> Iterator[tuple[Mention, int, int]]:
-        """The spans that can be tagged, outer ones first, with their first and last byte."""
+        """The spans that can be tagged, outer ones first, with their bytes."""
         labels = defaultdict(set)
         for mention in self._tei.mentions(passage):
             labels[mention.start, mention.end].add(mention.label)

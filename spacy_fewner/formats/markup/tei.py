@@ -98,7 +98,7 @@ class Tei:
         if self.source.labelled and unread.name not in _METADATA:
             for element in filter(self._label_of, unread.walk()):
                 self.source.notes.add(
-                    "Names in deleted text or in a reading that is not taken are left out",
+                    "Names in deleted text or in a reading not taken are left out",
                     f"{self.source.path}, line {element.line}: <{element.name}>",
                 )
 

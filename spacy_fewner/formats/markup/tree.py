@@ -20,7 +20,7 @@ MAX_DEPTH = 200
 
 @dataclass(slots=True, eq=False)
 class Text:
-    """Characters from bytes `start:end`, which spell them unless they are a reference."""
+    """Characters that bytes `start:end` spell, or refer to as an entity."""
 
     text: str
     start: int
