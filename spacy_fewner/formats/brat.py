@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..records import Mention, Record, quote
-from .files import new_folder, read_lines, read_whole
+from .files import has_byte_order_mark, new_folder, read_lines, read_whole
 from .offsets import Quoted, checked
 from .source import Source
 
@@ -40,11 +40,12 @@ def read_brat(source: Source) -> Iterator[Record]:
             f"{spans_path}: its text, {text_path.name}, must lie beside it."
         )
     text = read_whole(text_path)
-    spans = _spans(spans_path, text, source) if source.labelled else ()
+    had_mark = has_byte_order_mark(text_path)
+    spans = _spans(spans_path, text, had_mark, source) if source.labelled else ()
     yield source.record(text, spans, str(spans_path))
 
 
-def _spans(path: Path, text: str, source: Source) -> Iterator[Mention]:
+def _spans(path: Path, text: str, had_mark: bool, source: Source) -> Iterator[Mention]:
     entities: list[tuple[str, list[Quoted]]] = []
     identifiers: dict[str, str] = {}
     for origin, line in read_lines(path):
@@ -64,7 +65,8 @@ def _spans(path: Path, text: str, source: Source) -> Iterator[Mention]:
             )
         elif line and not _OTHER.match(line):
             source.notes.add("Lines that are not brat's are passed over", origin)
-    placed = iter(checked(text, [x for _, own in entities for x in own], source.notes))
+    fragments = [fragment for _, own in entities for fragment in own]
+    placed = iter(checked(text, fragments, source.notes, had_mark=had_mark))
     for name, own in entities:
         parts = sorted(islice(placed, len(own)))
         label = parts[0].label

@@ -26,7 +26,10 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     """Yield the name and rows of each sheet that holds anything."""
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheets = list(map(workbook.get_sheet_by_name, workbook.sheet_names))
+            sheets = [
+                workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in workbook.sheet_names
+            ]
     except CalamineError as error:
         raise InputError(
             f"{path}: cannot open the workbook ({error}). Save it again as .xlsx, "

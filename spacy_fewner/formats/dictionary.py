@@ -13,7 +13,7 @@ from .name_tables import read_names
 from .notes import Notes, reported
 from .ruler import read_patterns
 from .source import ORDINARY, Layout, Source
-from .spreadsheets import unguarded, write_table
+from .spreadsheets import write_table
 from .tables import DELIMITED, read_tables
 from .verdicts import DISPUTED, HEADINGS, answered_rows
 
@@ -76,7 +76,7 @@ def read_exclusions(path: Path) -> list[str]:
     sheets = [t for t in tables if {"verdict", "term", "reason"} <= t.columns.keys()]
     if sheets:
         return [
-            unguarded(cells[table.columns["term"][0]].strip())
+            cells[table.columns["term"][0]].strip()
             for table in sheets
             for _, cells, is_right in answered_rows(table, source)
             if not is_right and cells[table.columns["reason"][0]] == DISPUTED

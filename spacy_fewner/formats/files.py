@@ -62,6 +62,11 @@ def read_whole(path: Path, limit: int = MAX_TEXT_CHARACTERS) -> str:
     return "".join(lines)
 
 
+def has_byte_order_mark(path: Path) -> bool:
+    with _open_text(path) as file:
+        return file.encoding in ("utf-8-sig", "utf-16", "utf-32")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     with _unzipping(path), _open_binary(path, "rb") as file:
         content = file.read(limit + 1)

@@ -7,7 +7,6 @@ from ..errors import InputError
 from ..records import quote
 from .cells import DateCell
 from .source import Source
-from .spreadsheets import unguarded
 from .tables import Table, no_header, read_tables
 from .verdicts import answered_rows
 
@@ -57,7 +56,7 @@ def _listed(table: Table, source: Source) -> Iterator[Entry]:
             needed = "the columns 'term' and 'label'"
             raise no_header(table, needed, "term", (number, cells))
         if _is_text(term, table, number, source):
-            yield table.origin(number), unguarded(term.strip()), table.name, ""
+            yield table.origin(number), term.strip(), table.name, ""
 
 
 def _entries(table: Table, source: Source) -> Iterator[Entry]:
@@ -76,15 +75,15 @@ def _entries(table: Table, source: Source) -> Iterator[Entry]:
             if is_right
         )
     for number, cells in rows:
-        kind = table.name if label is None else unguarded(cells[label].strip())
-        key = "" if identifier is None else unguarded(cells[identifier].strip())
+        kind = table.name if label is None else cells[label].strip()
+        key = "" if identifier is None else cells[identifier].strip()
         if not cells[term].strip():
             raise InputError(
                 f"{table.origin(number)}: the row has no term. Fill it in, or remove "
                 "the row."
             )
         if is_one_name and not variants and type(cells[term]) is str:
-            yield table.origin(number), unguarded(cells[term].strip()), kind, key
+            yield table.origin(number), cells[term].strip(), kind, key
             continue
         names: list[str] = []
         for column in (term, *variants):
@@ -97,7 +96,7 @@ def _entries(table: Table, source: Source) -> Iterator[Entry]:
                         f"{table.origin(number)}: {quote(cell)}",
                     )
         for name in dict.fromkeys(filter(None, map(str.strip, names))):
-            yield table.origin(number), unguarded(name), kind, key
+            yield table.origin(number), name, kind, key
 
 
 def _note_unread(table: Table, source: Source) -> None:

@@ -40,12 +40,17 @@ _COMPOSED, _DECOMPOSED = "with accents composed", "with accents decomposed"
 _MARK = "with the byte-order mark"
 
 
-def checked(text: str, spans: Sequence[Quoted], notes: Notes) -> list[Mention]:
-    """The spans in code points. One way of counting must bear out every quotation."""
+def checked(
+    text: str, spans: Sequence[Quoted], notes: Notes, *, had_mark: bool = False
+) -> list[Mention]:
+    """The spans in code points. One way of counting must bear out every quotation.
+
+    `had_mark` tells that a byte-order mark stood before the text.
+    """
     wrong = next((s for s in spans if not _agrees(text, s.span, s.text)), None)
     if wrong is None:
         return [quoted.span for quoted in spans]
-    for counting in _countings(text):
+    for counting in _countings(text, had_mark):
         move = recounter(text, counting)
         if all(_agrees(text, move(s.span), s.text) for s in spans):
             notes.add(f"Offsets that were counted {counting} are mended", wrong.origin)
@@ -76,16 +81,19 @@ def browser_counting(text: str, spans: Sequence[Mention]) -> Counting | None:
 
 
 def recounter(text: str, counting: Counting) -> Callable[[Mention], Mention]:
-    """A function from a span that was counted that way to one in code points."""
+    """A function from a span that was counted that way to one in code points.
+
+    A span that cannot have been counted that way ends past the text.
+    """
     widths = {character: _width(character, counting) for character in set(text)}
     first = _width("\ufeff", counting) if counting.mark else 0
     edges = list(accumulate(map(widths.__getitem__, text), initial=first))
 
     def move(span: Mention) -> Mention:
-        if span.end > edges[-1]:
-            return span.moved(span.start, len(text) + 1)
         # An accent that counts for nothing goes with the letter before it.
         start, end = (bisect_right(edges, x) - 1 for x in (span.start, span.end))
+        if (edges[start], edges[end]) != (span.start, span.end):
+            return span.moved(span.start, len(text) + 1)
         if counting.line_end == _SHORT_ENDS.line_end and text[end - 1 : end] == "\r":
             end = bisect_left(edges, span.end)
         return span.moved(start, end)
@@ -93,7 +101,7 @@ def recounter(text: str, counting: Counting) -> Callable[[Mention], Mention]:
     return move
 
 
-def _countings(text: str) -> Iterator[Counting]:
+def _countings(text: str, had_mark: bool) -> Iterator[Counting]:
     """The other ways that make a difference to this text, the simplest first."""
     units, line_ends, accents = [""], [""], [""]
     if _has_pairs(text):
@@ -105,7 +113,8 @@ def _countings(text: str) -> Iterator[Counting]:
     for form, name in (("NFC", _COMPOSED), ("NFD", _DECOMPOSED)):
         if not unicodedata.is_normalized(form, text):  # type: ignore[arg-type]
             accents.append(name)
-    ways = map(Counting._make, product(units, line_ends, accents, ["", _MARK]))
+    marks = ["", _MARK] if had_mark else [""]
+    ways = map(Counting._make, product(units, line_ends, accents, marks))
     yield from sorted(filter(any, ways), key=lambda way: sum(map(bool, way)))
 
 

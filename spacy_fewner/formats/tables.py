@@ -13,6 +13,7 @@ from ..records import Record, quote
 from .cells import WORKBOOKS, Row, read_delimited, read_sheets
 from .files import format_suffix, read_lines
 from .source import Source
+from .spreadsheets import unguarded
 
 DELIMITED = (".csv", ".tsv", ".tab")
 
@@ -40,8 +41,11 @@ class Table:
     def origin(self, number: int) -> str:
         return f"{self.place} {number}"
 
-    def rows(self) -> Iterator[Row]:
-        """The rows that hold anything, each at least as wide as the header."""
+    def rows(self, *, verbatim: bool = False) -> Iterator[Row]:
+        """The rows that hold anything, each at least as wide as the header.
+
+        Unless `verbatim`, a file's cells lose the apostrophe that guards a formula.
+        """
         width = len(self.header)
         repeated = [cell.lower() for cell in self.header]
         for number, cells in self._rows:
@@ -58,7 +62,10 @@ class Table:
                 and cells[1].strip().lower() == repeated[1]
                 and [c.strip("\ufeff ").lower() for c in cells[:width]] == repeated
             )
-            if "".join(cells).strip() and not is_header:
+            joined = "".join(cells)
+            if self._separator and "'" in joined and not verbatim:
+                cells = list(map(unguarded, cells))
+            if joined.strip() and not is_header:
                 yield number, cells
 
 
@@ -93,7 +100,7 @@ def read_text_column(source: Source) -> Iterator[Record]:
         if "text" not in table.columns:
             raise no_header(table, "a 'text' column", "text")
         column = table.columns["text"][0]
-        for number, cells in table.rows():
+        for number, cells in table.rows(verbatim=True):
             pairs = enumerate(zip(table.header, cells, strict=False))
             fields = {
                 name: str(cell) for i, (name, cell) in pairs if name and i != column

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..records import Mention, Record, quote
 from .source import Source
-from .spreadsheets import unguarded, write_table
+from .spreadsheets import write_table
 from .tables import Table, read_tables
 
 CONTEXTS = 3
@@ -85,8 +85,7 @@ def read_verdicts(source: Source) -> Iterator[Record]:
         for number, cells, is_right in answered_rows(table, source):
             origin = table.origin(number)
             term, label = (
-                unguarded(cells[table.columns[role][0]]).strip()
-                for role in ("term", "label")
+                cells[table.columns[role][0]].strip() for role in ("term", "label")
             )
             if not (term and label):
                 raise InputError(
@@ -94,7 +93,7 @@ def read_verdicts(source: Source) -> Iterator[Record]:
                 )
             for column in table.columns["context"]:
                 if cells[column].strip():
-                    text, start, end = _locate(term, unguarded(cells[column]), origin)
+                    text, start, end = _locate(term, cells[column], origin)
                     spans = (Mention(start, end, label),)
                     right, wrong = (spans, ()) if is_right else ((), spans)
                     yield Record(text, right, wrong, complete=False, origin=origin)

@@ -34,7 +34,7 @@ SENTENCE_FILES = {
     "jsonl": "sentences.jsonl",
 }
 
-_SENTENCE_WORDS = 50
+SENTENCE_WORDS = 50
 
 
 def review(
@@ -102,7 +102,7 @@ def _sentences(records: Iterable[Record]) -> Iterator[Record]:
     """Each distinct sentence, on one line."""
     seen = {""}
     for record in records:
-        for excerpt in excerpts_of(record, _SENTENCE_WORDS):
+        for excerpt in excerpts_of(record, SENTENCE_WORDS):
             text = re.sub(r"\s", " ", excerpt.text).rstrip()
             shift = len(text) - len(text := text.lstrip(" "))
             if _squeezed(text) not in seen:

@@ -13,8 +13,8 @@ from .tree import Element, Text, parse_xml
 _LABEL_ATTRIBUTES = ("type", "label", "sem", "class", "category")
 _IDENTIFIER_ATTRIBUTES = ("ref", "kb_id", "key")
 _BREAKS = ("br", "lb")
-_TYPOGRAPHY = {*_BREAKS, "a", "b", "i", "u", "em", "strong", "sub", "sup", "hi", "sc"}
-_TYPOGRAPHY |= {"bold", "italic", "xref", "pb"}
+_EMPHASIS = ("b", "i", "u", "em", "strong", "sub", "sup", "hi", "sc", "bold", "italic")
+_TYPOGRAPHY = {*_BREAKS, *_EMPHASIS, "a", "xref", "pb"}
 
 
 def read_xml(source: Source) -> Iterator[Record]:
@@ -34,7 +34,9 @@ class _Inline:
             if _kind(element):
                 self._typed.add(element.name)
             if element.name in self._inline or any(
-                isinstance(child, Text) and not child.text.isspace()
+                child.text.strip()
+                if isinstance(child, Text)
+                else child.name in _EMPHASIS
                 for child in element.children
             ):
                 self._inline.update(child.name for child in element.elements())
