@@ -51,7 +51,7 @@ class Experiment:
 
     @cached_property
     def pool(self) -> list[Record]:
-        """Sentences no longer than those that `fewner review` offers, in random order."""
+        """Sentences no longer than `fewner review` offers, in random order."""
         known = {record.text for record in self.support}
         records = {
             record.text: record

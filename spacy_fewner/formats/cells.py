@@ -33,7 +33,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     except CalamineError as error:
         raise InputError(
             f"{path}: cannot open the workbook ({error}). Save it again as .xlsx, "
-            ".ods or .csv, with no password."
+            ".ods or .csv, with no password and no stray cell far from the table."
         ) from None
     for sheet in sheets:
         if sheet.height:

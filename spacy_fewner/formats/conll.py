@@ -36,8 +36,9 @@ def looks_like_conll(lines: Sequence[str]) -> bool:
     rows = _token_rows(lines, separator)
     # A line of prose may have "B-cell" for its second word.
     return any(
-        separator or (len(rows) > 1 and ["O"] in (row[i : i + 1] for row in rows))
+        2 * len(tags) > len(rows) and (separator or (len(rows) > 1 and "O" in tags))
         for i in tag_columns(rows)
+        for tags in [[row[i] for row in rows if row[i:] and TAG.fullmatch(row[i])]]
     )
 
 
@@ -49,7 +50,9 @@ def read_conll(source: Source) -> Iterator[Record]:
     # Titles and the header stand above the first row that has tags.
     first = next((i for i, row in enumerate(rows) if _has_tags(row, tagged[:1])), 0)
     titles = [row for row in rows[:first] if not _has_bare_label(row, rows, tagged)]
-    header = titles.pop() if titles and len(titles[-1]) > tagged[0] else []
+    header = titles[-1] if titles and len(titles[-1]) > tagged[0] else []
+    if _TOKEN_HEADINGS.intersection(map(str.lower, header)):
+        titles.pop()
     columns = choose_columns(
         [r for r in rows[len(titles) :] if r != header], header, source
     )
@@ -105,7 +108,7 @@ def _sentences(
         row = _cells(line, separator) if line.strip() else []
         is_tagged = bool(columns.tags) and _has_tags(row, columns.tags)
         is_comment = not is_tagged and line.startswith("#")
-        is_break = not row or row[0] == "-DOCSTART-" or row == header
+        is_break = not row or row[0] == "-DOCSTART-" or (row == header and not titles)
         # Sentences that a program split may end in the middle of a name.
         if has_ended and is_tagged:
             has_ended = not any(row[i].startswith("I-") for i in columns.tags)

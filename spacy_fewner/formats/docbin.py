@@ -1,14 +1,13 @@
-"""spaCy's DocBin."""
+"""spaCy's DocBin.
+
+spaCy is imported only for one, as that takes seconds, and no other format needs it.
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
-
 from ..errors import InputError
 from ..records import Record
-from .docs import doc_to_record, record_to_doc
 from .files import new_file
 from .source import Source
 
@@ -18,6 +17,11 @@ def read_docbin(source: Source) -> Iterator[Record]:
 
     `doc.ents` stands in where the file has no span group at all, or the key is "ents".
     """
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    from .docs import doc_to_record
+
     path, spans_key = source.path, source.spans_key
     try:
         docbin = DocBin().from_disk(path)
@@ -40,6 +44,11 @@ def read_docbin(source: Source) -> Iterator[Record]:
 
 
 def write_docbin(path: Path, records: Iterable[Record], *, spans_key: str) -> None:
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    from .docs import record_to_doc
+
     vocab = Vocab()
     docs = (record_to_doc(record, vocab, spans_key) for record in records)
     with new_file(path) as draft:

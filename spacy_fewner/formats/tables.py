@@ -17,7 +17,8 @@ from .spreadsheets import unguarded
 
 DELIMITED = (".csv", ".tsv", ".tab")
 
-# For each role, the headings that a column may have, the likeliest first.
+# For each role, the headings that a column may have, the likeliest first. The first
+# role is the one that a table of one column has.
 Headings = Mapping[str, Sequence[str]]
 
 _SEPARATORS = "\t;,|"
@@ -167,13 +168,20 @@ def _find_header(head: list[list[str]], wanted: Headings) -> tuple[int, int, lis
     widths = [sum(bool(cell.strip()) for cell in cells) for cells in head]
     for index, cells in enumerate(head):
         roles = len(_roles(cells, wanted))
-        # One known word may be a name in a list, unless it stands where headers do.
-        is_placed = (
-            max(widths[:index], default=0) < widths[index] or not widths[index - 1]
-        )
-        if roles > best[0] and (roles > 1 or is_placed):
+        if roles > best[0] and (
+            roles > 1 or _heads_alone(cells, widths[: index + 1], wanted)
+        ):
             best = roles, index + 1, [cell.strip() for cell in cells]
     return best
+
+
+def _heads_alone(cells: list[str], widths: list[int], wanted: Headings) -> bool:
+    """Whether a row's one known word is a heading, rather than a name in a list."""
+    *above, width = widths
+    if width > 1:
+        return max(above, default=0) < width
+    is_main = _plain("".join(cells)) in next(iter(wanted.values()))
+    return is_main and (not any(above) or (sum(above) == 1 and not above[-1]))
 
 
 def _roles(header: Sequence[str], wanted: Headings) -> dict[str, list[int]]:

@@ -66,9 +66,8 @@ def review(
     def is_found(span: Mention) -> bool:
         return (span.score or 0) >= thresholds.get(span.label, threshold)
 
-    # The output may lie within the examples, but not within the texts that are read.
-    records = list(read_texts(texts, layout=layout))
     with new_folder(output) as folder:
+        records = read_texts(texts, layout=layout)
         pool = list(_sentences(annotated(nlp, classifier.key, records)))
         if not pool:
             raise InputError(f"{texts}: there is no text in it. Give the raw texts.")

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_fewner.errors import InputError
+from spacy_fewner.formats.reading import read_texts
 from spacy_fewner.records import Mention, Record
 
 from ..support import marked
@@ -71,8 +72,8 @@ EXPORTS = {
     "typed.txt": "\n[[Zoë de [[Rouen| LOC]]|PERS]] left\n\n",
     "pubtator.txt": "7|t|Zoë de Rouen\n7|a|left\n7\t0\t12\tZoë de Rouen\tPERS\t-1\n"
     "7\t7\t12\tRouen\tLOC\tQ1\n7\tCID\tQ1\tQ2\n\n",
-    "inline.xml": "<doc><s><PERS>Zoë de <LOC>Rouen</LOC></PERS>\n <i>left</i></s></doc>",
-    "typed.xml": '<doc><s><E TYPE="PERS">Zoë de <E TYPE="o#LOC">Rouen</E></E> left</s></doc>',
+    "inline.xml": "<doc><s><PERS>Zoë de <LOC>Rouen</LOC></PERS>\n<i>left</i></s></doc>",
+    "typed.xml": '<s><E TYPE="PERS">Zoë de <E TYPE="o#LOC">Rouen</E></E> left</s>',
     "inception.tsv": f"#FORMAT=WebAnno TSV 3.3\n#T_SP={NER}|identifier|value\n\n\n"
     f"#Text={TEXT}\n1-1\t0-3\tZoë\t*[1]\tPERS[1]\t\n1-2\t4-6\tde\t*[1]\tPERS[1]\t\n"
     "1-3\t7-12\tRouen\t*[1]|Q1[2]\tPERS[1]|LOC[2]\t\n1-4\t13-17\tleft\t_\t_\t\n",
@@ -170,6 +171,20 @@ def test_bare_labels_and_neighbours(tmp_path):
     iob1 = "Ana I-PERS\nLee B-PERS\n# I-LOC\n"
     assert read(save(tmp_path, "a.conll", iob1))[0] == [
         marked("[Ana|PERS] [Lee|PERS] [#|LOC]")
+    ]
+
+
+def test_a_first_row_with_a_broken_tag_is_reported(tmp_path):
+    _, notes = read(save(tmp_path, "a.conll", "Ana\tBX\nLee\tB-X\nleft\tO\n"))
+    assert "a.conll, line 1" in notes
+
+
+@pytest.mark.parametrize(
+    "text", ["Activated B-cell lines", "Dear Ana\nI write\nTel 1\tE-mail me", "a [[b]]"]
+)
+def test_prose_is_not_taken_for_annotation(tmp_path, text):
+    assert [record.text for record in read_texts(save(tmp_path, "a.txt", text))] == [
+        text
     ]
 
 

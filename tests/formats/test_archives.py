@@ -3,7 +3,7 @@
 import re
 import shutil
 import tarfile
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pytest
 from lxml import etree
@@ -55,10 +55,8 @@ def test_genia(unpack):
     notes = Notes()
     records = list(read_labelled(unpack("GENIA"), notes=notes))
     by_number = groupby(records, lambda record: record.fields["<bibliomisc>"])
-    # One abstract is there twice.
-    abstracts = {}
-    for number, own in by_number:
-        abstracts.setdefault(number, list(own))
+    # One abstract is there twice, marked differently. The later one counts.
+    abstracts = {number: list(own) for number, own in by_number}
     once = [record for own in abstracts.values() for record in own]
     origins = {record.origin for record in once}
     assert total(once) == 91_055
@@ -82,7 +80,7 @@ def test_each_opening_tag_gives_a_span(unpack, name, pattern, columns):
             tags = ["O", *(row[column] if len(row) > column else "O" for row in rows)]
             opened += sum(
                 tag.startswith("B-") or (tag.startswith("I-") and tag[2:] != last[2:])
-                for last, tag in zip(tags, tags[1:], strict=False)  # noqa: RUF007
+                for last, tag in pairwise(tags)
             )
     # A name that two columns mark alike is one span.
     assert 0.995 * opened <= total(read(folder)[0]) <= opened
@@ -95,7 +93,9 @@ def test_the_cartularies_are_tagged_and_otherwise_unchanged(unpack, tmp_path):
         content, notes = tag(
             path, find, elements=[("NEW", "new"), ("PERS", "persName")]
         )
-        old, new = etree.parse(path).getroot(), etree.fromstring(content)
+        # Some of the files use an xml:id twice.
+        parser = etree.XMLParser(collect_ids=False)
+        old, new = (etree.fromstring(x, parser) for x in (path.read_bytes(), content))
         assert etree.tostring(new[0]) == etree.tostring(old[0])
         assert new.xpath("string()") == old.xpath("string()")
         added = rb"</?(new|persName)>"

@@ -95,6 +95,12 @@ def test_lists_take_their_label_from_the_file_or_sheet(tmp_path):
         assert read_dictionary(path).terms == ["Orléans"]
 
 
+@pytest.mark.parametrize("terms", [["ID2", "TP53"], ["Tag"], ["A", "B", "", "Name"]])
+def test_a_name_in_a_list_is_not_taken_for_a_header(tmp_path, terms):
+    path = save(tmp_path, "GENE.txt", "\n".join(terms))
+    assert read_dictionary(path).terms == list(filter(None, terms))
+
+
 def test_an_ontology_s_label_is_the_term(tmp_path):
     path = save(
         tmp_path, "Disease.csv", "ID,LABEL,Synonyms\nD:1,gout,podagra|arthritis urica\n"

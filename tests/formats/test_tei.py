@@ -45,8 +45,8 @@ def test_the_text_is_what_a_reader_sees(tmp_path):
         de <placeName>Pon-
         <lb break="no"/>toise </placeName></persName></rs>and<lb/>to <choice>
         <abbr>S.</abbr> <expan>Saint</expan></choice>-<lb break="no"/>Denis<del>x</del>
-        <app><rdg><placeName>Metz</placeName></rdg><lem>here</lem></app>, <name>Ivo</name>
-        </p></div>"""
+        <app><rdg><placeName>Metz</placeName></rdg><lem>here</lem></app>,
+        <name>Ivo</name></p></div>"""
     records, notes = read(save(tmp_path, "a.xml", tei(body)))
     assert records == [
         marked("Sale"),
@@ -56,7 +56,7 @@ def test_the_text_is_what_a_reader_sees(tmp_path):
     assert records[1].spans[0].identifier == "#z"
     assert records[1].fields == {"file": "a.xml", "line": 1, "doc": "d1"}
     assert "line 6: <placeName>" in notes
-    assert "line 6: 'Ivo'" in notes
+    assert "line 7: 'Ivo'" in notes
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,8 @@ def test_tags_are_added_and_no_other_byte_changes(tmp_path, before, after, encod
     def file(body):
         body = body.replace("P>", "persName>").replace("L>", "placeName>")
         declared = encoding.removesuffix("-sig")
-        prolog = f"<?xml version='1.0' encoding='{declared}'?><!DOCTYPE TEI [<!ENTITY n 'n'>]>"
+        prolog = f"<?xml version='1.0' encoding='{declared}'?>"
+        prolog += "<!DOCTYPE TEI [<!ENTITY n 'n'>]>"
         return tei(f"<p  n = '1'>{body}</p>", prolog).encode(encoding)
 
     find = names(PERS="Zoë de Rouen", LOC="Rouen")

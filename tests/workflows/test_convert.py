@@ -14,7 +14,8 @@ def test_through_every_format_and_back(fewner, examples, tmp_path):
 
 
 def test_a_record_keeps_its_own_keys_and_its_spans_theirs(fewner, tmp_path):
-    line = '{"n": 1, "text": "A", "spans": [{"start": 0, "end": 1, "label": "X", "by": 2}]}\n'
+    span = '{"start": 0, "end": 1, "label": "X", "by": 2}'
+    line = f'{{"n": 1, "text": "A", "spans": [{span}]}}\n'
     (tmp_path / "a.jsonl").write_text(line)
     fewner("convert", tmp_path / "a.jsonl", "-o", tmp_path / "b.jsonl")
     assert (tmp_path / "b.jsonl").read_text() == line

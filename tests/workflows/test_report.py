@@ -114,6 +114,8 @@ def test_a_browser_shows_nested_marks_and_filters_them(page, found):
     assert marks.all_text_contents() == ["Ana of Rouen", "Rouen"]
     page.get_by_role("checkbox", name="PERS").uncheck()
     assert marks.all_text_contents() == ["Rouen"]
+    page.get_by_role("button", name="All or none").click()
+    assert marks.all_text_contents() == ["Ana of Rouen", "Rouen"]
 
 
 @pytest.mark.slow

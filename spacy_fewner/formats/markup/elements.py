@@ -55,6 +55,8 @@ class Elements:
 
     def label_of(self, element: Element) -> str | None:
         kind = element.attributes.get("type", "").strip()
+        if kind and element.name in GENERIC:
+            return self._labels.get(f"{element.name}:{kind}")
         return self._labels.get(f"{element.name}:{kind}") or self._labels.get(
             element.name
         )

@@ -1,9 +1,12 @@
 """Add entity tags to a TEI file, and leave every byte that it has as it is."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
 from xml.sax.saxutils import quoteattr
 
 from ...errors import InputError
@@ -13,7 +16,7 @@ from ..edges import trimmed
 from ..source import Source
 from .passages import Extent, Passage
 from .tei import Tei, is_tei
-from .tree import parse_xml
+from .tree import Text, parse_xml
 
 CROSSING = "Spans that would cross an element are not tagged"
 TAKEN = "Spans whose words are tagged with another label are not tagged again"
@@ -48,6 +51,7 @@ class TeiTagger:
                 f"<{self._document.root.name}>. Write another format, such as .jsonl."
             )
         self._notes = source.notes
+        self._edges = cache(self._measure)
         self._tei = Tei(self._document.root, source)
 
     def records(self) -> Iterator[Record]:
@@ -133,11 +137,21 @@ class TeiTagger:
         if node.in_cdata:
             return None
         if not self._spells("&", node.start):
-            return node.start + len(node.text[:offset].encode(document.encoding))
+            return self._edges(node)[offset]
         name = document.content[node.start : node.end].decode(document.encoding)[1:-1]
         if not name or document.entities.get(name, node.text) != node.text:
             return None
         return {0: node.start, len(node.text): node.end}.get(offset)
+
+    def _measure(self, node: Text) -> Sequence[int]:
+        """The byte at which each character starts, and then the node's end."""
+        encoding = self._document.encoding
+        widths = {
+            character: len(character.encode(encoding)) for character in {*node.text}
+        }
+        return array(
+            "q", accumulate(map(widths.__getitem__, node.text), initial=node.start)
+        )
 
     def _spells(self, character: str, byte: int) -> bool:
         document = self._document

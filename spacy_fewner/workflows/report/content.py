@@ -15,6 +15,7 @@ from .page import write_page
 MAX_CHARACTERS = 20_000_000
 
 _PASSAGE_WORDS = 300
+_CONTEXT_CHARACTERS = 45
 
 
 def report(
@@ -41,7 +42,10 @@ def report(
         else read_labelled(source, spans_key=spans_key, partial=partial, layout=layout)
     )
     records = list(_within_limit(reader, source))
-    content: dict[str, Any] = {"title": source.resolve().name}
+    content: dict[str, Any] = {
+        "title": source.resolve().name,
+        "context": _CONTEXT_CHARACTERS,
+    }
     predicted = [(record, record.spans) for record in records]
     if model:
         # Importing these takes seconds, and a page of spans that exist needs neither.
@@ -91,8 +95,8 @@ def _span(span: Mention, shift: int = 0) -> list[Any]:
 
 def _mistake(record: Record, mistake: Mistake) -> dict[str, Any]:
     spans = [span for span in (mistake.gold, mistake.predicted) if span]
-    start = max(min(span.start for span in spans) - 50, 0)
-    end = max(span.end for span in spans) + 50
+    start = max(min(span.start for span in spans) - _CONTEXT_CHARACTERS, 0)
+    end = max(span.end for span in spans) + _CONTEXT_CHARACTERS
     return {
         "kind": mistake.kind,
         "title": record.title,

@@ -1,7 +1,6 @@
 "use strict";
 
 const AT_ONCE = 100;
-const CONTEXT = 50;
 const data = JSON.parse(document.getElementById("data").textContent);
 const select = (selector) => document.querySelector(selector);
 const toSpan = ([start, end, label, score, id]) => ({ start, end, label, score, id });
@@ -105,8 +104,8 @@ function textsView(found) {
 }
 
 function inContext({ passage, span }) {
-  const start = Math.max(span.start - CONTEXT, 0);
-  const text = Array.from(passage.text).slice(start, span.end + CONTEXT).join("");
+  const start = Math.max(span.start - data.context, 0);
+  const text = Array.from(passage.text).slice(start, span.end + data.context).join("");
   const moved = { ...span, start: span.start - start, end: span.end - start };
   return article(passage.title, highlighted(text, [moved]));
 }
@@ -213,6 +212,11 @@ for (const label of labels) {
   const chip = make("label", { className: "chip" }, box, " ", make("bdi", {}, label), count);
   select("#labels").append(coloured(chip, label));
 }
+select("#toggle").onclick = () => {
+  const checked = state.labels.size < labels.length;
+  for (const box of document.querySelectorAll("#labels input")) box.checked = checked;
+  update({ labels: new Set(checked ? labels : []) });
+};
 for (const button of document.querySelectorAll("nav button")) {
   button.onclick = () => update({ view: button.dataset.view });
 }
