@@ -68,11 +68,13 @@ class Record:
     def title(self) -> str:
         """What its own keys call the record, if anything."""
         keys = ("file", "doc", "id", "line")
-        return ", ".join(
+        title = ", ".join(
             f"line {value}" if key == "line" else str(value)
             for key in keys
             if (value := self.fields.get(key)) is not None
         )
+        # JSON can hold half of an emoji, which no other file can.
+        return title.encode(errors="replace").decode()
 
     def in_context(self, span: Mention, width: int = 60) -> tuple[str, str, str]:
         """The text before a span, its own, and the text after it, each on one line."""

@@ -103,7 +103,7 @@ def _fragments(
 
 
 def write_brat(folder: Path, records: Iterable[Record]) -> None:
-    """Write a numbered pair of files for each record, and brat's list of labels."""
+    """Write a pair of files for each record, in order, and brat's list of labels."""
     labels: set[str] = set()
     with new_folder(folder) as draft:
         for number, record in enumerate(records, 1):
@@ -113,8 +113,9 @@ def write_brat(folder: Path, records: Iterable[Record]) -> None:
                     "a brat file cannot hold. Remove it, or write JSONL."
                 )
             labels.update(span.label for span in record.spans)
-            (draft / f"{number:06}.txt").write_bytes(record.text.encode())
-            (draft / f"{number:06}.ann").write_bytes("".join(_lines(record)).encode())
+            name = "-".join([f"{number:06}", *re.findall(r"\w+", record.title[:50])])
+            (draft / f"{name}.txt").write_bytes(record.text.encode())
+            (draft / f"{name}.ann").write_bytes("".join(_lines(record)).encode())
         sections = ["[entities]", *sorted(labels), "[relations]", "[events]"]
         (draft / "annotation.conf").write_text(
             "\n".join([*sections, "[attributes]", ""]), "utf-8"

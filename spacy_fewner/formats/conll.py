@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from ..errors import InputError
@@ -20,6 +20,7 @@ _NO_SPACE = re.compile(r"\b(NoSpaceAfter|SpaceAfter=No)\b")
 _TEXT = re.compile(r"# ?text(_json)? = (.*)")
 _DOCUMENT = re.compile(r"#(?: ?(?:\w+:)?(?:document_id|newdoc id) = |\t)([^\t]+)")
 _TOKEN_HEADINGS = {"token", "tokens", "word", "words", "form", "id"}
+_QUOTED = re.compile('".*"')
 _NO_LINK = {"_", "-", "NIL"}
 
 
@@ -46,16 +47,14 @@ def read_conll(source: Source) -> Iterator[Record]:
     lines = [line for _, line in islice(read_lines(source.path), _SAMPLE_LINES)]
     separator = _separator(lines)
     rows = _token_rows(lines, separator)
-    tagged = tag_columns(rows)
-    # Titles and the header stand above the first row that has tags.
-    first = next((i for i, row in enumerate(rows) if _has_tags(row, tagged[:1])), 0)
-    titles = [row for row in rows[:first] if not _has_bare_label(row, rows, tagged)]
-    header = titles[-1] if titles and len(titles[-1]) > tagged[0] else []
+    titles = _rows_above_tags(rows)
+    header = titles[-1] if titles and titles[-1][1:] else []
+    columns = choose_columns(
+        [x for x in rows[len(titles) :] if x != header], header, source
+    )
+    # Any other row might be a token with a broken tag, and so is reported.
     if _TOKEN_HEADINGS.intersection(map(str.lower, header)):
         titles.pop()
-    columns = choose_columns(
-        [r for r in rows[len(titles) :] if r != header], header, source
-    )
     for sentence in _sentences(source, separator, columns, titles, header):
         yield _record(sentence, columns, source)
 
@@ -66,8 +65,14 @@ def _separator(lines: Sequence[str]) -> str | None:
 
 def _cells(line: str, separator: str | None) -> list[str]:
     cells = [cell.strip() for cell in line.rstrip().split(separator)]
-    # A spreadsheet quotes the token that is itself a quotation mark.
-    return ['"' if cell == '""""' else cell for cell in cells]
+    if '"' not in line:
+        return cells
+    # A spreadsheet quotes the token that is a quotation mark, or else every cell.
+    is_quoted = all(map(_QUOTED.fullmatch, cells))
+    return [
+        cell[1:-1].replace('""', '"') if is_quoted or cell == '""""' else cell
+        for cell in cells
+    ]
 
 
 def _token_rows(lines: Iterable[str], separator: str | None) -> list[list[str]]:
@@ -85,14 +90,19 @@ def _has_tags(row: Sequence[str], tags: Sequence[int]) -> bool:
     )
 
 
-def _has_bare_label(
-    row: Sequence[str], rows: Sequence[Sequence[str]], tags: Sequence[int]
-) -> bool:
-    """Whether this is a token, as in `Paris LOC`, and not a header or title."""
-    if len(row) != len(rows[-1]) or row[0].lower() in _TOKEN_HEADINGS:
-        return False
-    cells = {other[tags[0]] for other in rows if len(other) > tags[0]} - OUTSIDE
-    return not any(map(TAG.fullmatch, cells))
+def _rows_above_tags(rows: list[list[str]]) -> list[list[str]]:
+    """The titles and the header."""
+    tagged = tag_columns(rows)[:1]
+    above = list(takewhile(lambda row: not _has_tags(row, tagged), rows))
+    cells = {row[i] for i in tagged for row in rows if row[i:]}
+    if any(map(TAG.fullmatch, cells - OUTSIDE)):
+        return above
+    # With bare labels, as in "Paris LOC", any row of the usual width may be a token.
+    return [
+        row
+        for row in above
+        if len(row) != len(rows[-1]) or row[0].lower() in _TOKEN_HEADINGS
+    ]
 
 
 def _sentences(
@@ -103,7 +113,7 @@ def _sentences(
     header: list[str],
 ) -> Iterator[_Sentence]:
     sentence, has_ended = _Sentence(), False
-    width = max(columns.token, *columns.tags, 0) + 1
+    width = max(columns.token, *columns.tags, columns.links or 0) + 1
     for origin, line in read_lines(source.path):
         row = _cells(line, separator) if line.strip() else []
         is_tagged = bool(columns.tags) and _has_tags(row, columns.tags)
@@ -126,6 +136,10 @@ def _sentences(
             raise InputError(
                 f"{origin}: {quote(line.strip())} lacks a tag such as B-LOC or O in "
                 f"column {' or '.join(str(i + 1) for i in columns.tags)}. Correct it."
+            )
+        elif not row[columns.token]:
+            raise InputError(
+                f"{origin}: the row has no token. Add it, or remove the row."
             )
         else:
             sentence.origin = sentence.origin or origin

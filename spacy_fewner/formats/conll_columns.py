@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -10,19 +10,7 @@ from .source import Source
 from .tags import OUTSIDE, TAG, split_tag
 
 # CoNLL-2003 has a column of phrases, in the same scheme as its entities.
-_PHRASES = {
-    "NP",
-    "VP",
-    "PP",
-    "ADJP",
-    "ADVP",
-    "SBAR",
-    "PRT",
-    "CONJP",
-    "INTJ",
-    "LST",
-    "UCP",
-}
+_PHRASES = "NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP"
 # HIPE's other columns label the same names again, more finely or by metonymy.
 _HIPE_TAGS = ("NE-COARSE-LIT", "NE-NESTED")
 _HIPE_LINKS = "NEL-LIT"
@@ -39,14 +27,15 @@ class Columns(NamedTuple):
 
 
 def tag_columns(rows: Sequence[Sequence[str]]) -> list[int]:
-    """The columns, after the first, in which most cells are tags."""
-    return [
+    """The columns in which most cells are tags. One is always left for the tokens."""
+    columns = list(map(Counter, zip_longest(*rows, fillvalue="")))
+    found = [
         index
-        for index, counts in enumerate(map(Counter, zip_longest(*rows, fillvalue="")))
-        if index
-        and 2 * sum(n for cell, n in counts.items() if TAG.fullmatch(cell))
+        for index, counts in enumerate(columns)
+        if 2 * sum(n for cell, n in counts.items() if TAG.fullmatch(cell))
         > counts.total() - counts["_"] - counts["-"] - counts[""]
     ]
+    return found[1:] if len(found) == len(columns) else found
 
 
 def choose_columns(
@@ -65,9 +54,7 @@ def choose_columns(
             f"{source.path}: no column holds tags such as B-LOC and O. Put a token "
             "and its tag on each line, or name the column, as in --column tags=2."
         )
-    first = min(given["tags"] or found or [1])
-    is_numbered = first > 1 and all(row[0].replace("-", "").isdecimal() for row in rows)
-    token = given["token"][0] if given["token"] else int(is_numbered)
+    (token, *_) = given["token"] or [_token_column(rows, given["tags"] or found)]
     cells = {
         i: {row[i] for row in rows if i < len(row)} for i in given["tags"] or found
     }
@@ -81,7 +68,7 @@ def choose_columns(
         columns = Columns(token, [outer, nested], True, nested, links)
     elif len(found) > 1:
         labels = {split_tag(cell)[1] for cell in cells[found[0]]} - {""}
-        if "NP" in labels and labels <= _PHRASES:
+        if "NP" in labels and labels.issubset(_PHRASES.split()):
             columns = columns._replace(tags=found[1:])
     if unread := [i for i in prefixed if i not in columns.tags]:
         names = ", ".join(header[i] if i < len(header) else str(i + 1) for i in unread)
@@ -90,6 +77,13 @@ def choose_columns(
             f"{source.path}: {names}",
         )
     return columns
+
+
+def _token_column(rows: Sequence[Sequence[str]], tags: list[int]) -> int:
+    """The first that holds no tags, unless that only numbers the tokens."""
+    first = next(index for index in count() if index not in tags)
+    is_numbered = all(row[0].replace("-", "").isdecimal() for row in rows)
+    return 1 if is_numbered and min(tags, default=1) > 1 else first
 
 
 def _number(name: str, header: Sequence[str], source: Source) -> int:

@@ -22,7 +22,8 @@ _HEADINGS = {
     "id": "id identifier kb_id identifiant uri iri classid ref wikidata qid curie",
     "verdict": "verdict",
 }
-_BETWEEN_NAMES = re.compile(r"[;|\r\n]")
+_BETWEEN_NAMES = re.compile(r"[;|]")
+_BETWEEN_VARIANTS = re.compile(r"[;|\r\n]")
 
 # The origin, the term, the label and the identifier.
 Entry = tuple[str, str, str, str]
@@ -55,7 +56,7 @@ def _listed(table: Table, source: Source) -> Iterator[Entry]:
         if others or table.header:
             needed = "the columns 'term' and 'label'"
             raise no_header(table, needed, "term", (number, cells))
-        if _is_text(term, table, number, source):
+        if _is_text(term, table.origin(number), source):
             yield table.origin(number), term.strip(), table.name, ""
 
 
@@ -82,21 +83,24 @@ def _entries(table: Table, source: Source) -> Iterator[Entry]:
                 f"{table.origin(number)}: the row has no term. Fill it in, or remove "
                 "the row."
             )
-        if is_one_name and not variants and type(cells[term]) is str:
+        # The plain table, which may have millions of rows, takes a short cut.
+        if is_one_name and not variants and not isinstance(cells[term], DateCell):
             yield table.origin(number), cells[term].strip(), kind, key
             continue
+        origin = table.origin(number)
         names: list[str] = []
-        for column in (term, *variants):
-            if _is_text(cell := cells[column], table, number, source):
-                is_whole = is_one_name and column == term
-                names += [cell] if is_whole else _BETWEEN_NAMES.split(cell)
-                if column != term and "," in cell and not _BETWEEN_NAMES.search(cell):
+        if _is_text(cell := cells[term], origin, source):
+            names = [cell] if is_one_name else _BETWEEN_NAMES.split(cell)
+        for column in variants:
+            if _is_text(cell := cells[column], origin, source):
+                names += (parts := _BETWEEN_VARIANTS.split(cell))
+                if len(parts) == 1 and "," in cell:
                     source.notes.add(
                         "Commas do not separate variants, as ; and | do",
-                        f"{table.origin(number)}: {quote(cell)}",
+                        f"{origin}: {quote(cell)}",
                     )
         for name in dict.fromkeys(filter(None, map(str.strip, names))):
-            yield table.origin(number), name, kind, key
+            yield origin, name, kind, key
 
 
 def _note_unread(table: Table, source: Source) -> None:
@@ -110,11 +114,11 @@ def _note_unread(table: Table, source: Source) -> None:
         )
 
 
-def _is_text(cell: str, table: Table, number: int, source: Source) -> bool:
+def _is_text(cell: str, origin: str, source: Source) -> bool:
     if isinstance(cell, DateCell):
         source.notes.add(
             "Names that the spreadsheet turned into dates are left out. Type them "
             "again in cells that are formatted as text",
-            f"{table.origin(number)}: {cell}",
+            f"{origin}: {cell}",
         )
     return not isinstance(cell, DateCell)

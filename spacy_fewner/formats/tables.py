@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..records import Record, quote
@@ -21,16 +22,25 @@ DELIMITED = (".csv", ".tsv", ".tab")
 # role is the one that a table of one column has.
 Headings = Mapping[str, Sequence[str]]
 
-_SEPARATORS = "\t;,|"
+# Each with its form between cells. "Doe, Jane" is one name.
+_SEPARATORS = {"|": r"\|", ",": r",\S", ";": ";", "\t": "\t"}
 _HEAD_ROWS = 21
 _HEAD_CHARACTERS = 10_000
 _TEXT_HEADINGS = """text texte tekst texto testo текст content contents body
 transcription transcript sentence abstract fulltext"""
 
 
+class _Header(NamedTuple):
+    """`fit` counts the roles that it names, and then its cells."""
+
+    fit: tuple[int, int]
+    number: int
+    cells: list[str]
+
+
 @dataclass
 class Table:
-    """A sheet or file. With no header, each line of a file is one cell."""
+    """A sheet or file. `columns` has the numbers of each role's columns, from 0."""
 
     name: str
     place: str
@@ -148,12 +158,17 @@ def _file_table(path: Path, wanted: Headings, prose: bool) -> Table:
         separator: _find_header(
             [next(csv.reader([x], delimiter=separator), []) for x in head], wanted
         )
-        for separator in usual + _SEPARATORS
+        for separator in (usual, *_SEPARATORS)
     }
-    separator = max(found, key=lambda separator: found[separator][0])
+    separator = max(found, key=lambda separator: found[separator].fit)
     _, above, header = found[separator]
+    is_list = not header and format_suffix(path) not in DELIMITED
+    # A table whose header is not understood must not pass for a list of names.
+    for other, pattern in _SEPARATORS.items():
+        if not header and all(re.search(pattern, x) for x in head if x.strip()):
+            separator, is_list = other, False
     rows = read_delimited(path, separator, after=above, prose=prose)
-    if not header and format_suffix(path) not in DELIMITED:
+    if is_list:
         lines = enumerate(read_lines(path), 1)
         rows = ((number, line.rstrip().split("\t")) for number, (_, line) in lines)
     name, columns = path.name.split(".")[0], _roles(header, wanted)
@@ -162,16 +177,15 @@ def _file_table(path: Path, wanted: Headings, prose: bool) -> Table:
     )
 
 
-def _find_header(head: list[list[str]], wanted: Headings) -> tuple[int, int, list[str]]:
-    """The row that names the most roles: how many, its number from 1, and its cells."""
-    best: tuple[int, int, list[str]] = 0, 0, []
+def _find_header(head: list[list[str]], wanted: Headings) -> _Header:
+    best = _Header((0, 0), 0, [])
     widths = [sum(bool(cell.strip()) for cell in cells) for cells in head]
-    for index, cells in enumerate(head):
+    for number, cells in enumerate(head, 1):
         roles = len(_roles(cells, wanted))
-        if roles > best[0] and (
-            roles > 1 or _heads_alone(cells, widths[: index + 1], wanted)
-        ):
-            best = roles, index + 1, [cell.strip() for cell in cells]
+        if roles > 1 or (roles and _heads_alone(cells, widths[:number], wanted)):
+            names = [cell.strip() for cell in cells]
+            found = _Header((roles, len(cells)), number, names)
+            best = found if found.fit > best.fit else best
     return best
 
 

@@ -79,8 +79,8 @@ def read_verdicts(source: Source) -> Iterator[Record]:
         if not {"verdict", "term", "label", "context"} <= table.columns.keys():
             raise InputError(
                 f"{source.path}: a table gives examples only if it is the sheet that "
-                "`fewner review` wrote, with its header, or has a token and its tags "
-                "on each line. Give names as --dictionary, and raw texts as --texts."
+                "`fewner review` wrote, with its header, or a TSV of tokens and "
+                "tags. Give names as --dictionary, and raw texts as --texts."
             )
         for number, cells, is_right in answered_rows(table, source):
             origin = table.origin(number)

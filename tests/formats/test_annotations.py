@@ -1,6 +1,7 @@
 """One sentence, as each annotation tool exports it."""
 
 import json
+import re
 
 import cassis
 import pytest
@@ -55,6 +56,8 @@ EXPORTS = {
     "bilou.tsv": columns("B-PERS I-PERS L-PERS O", "O O U-LOC O"),
     "bioes.iob": columns("B-PERS I-PERS E-PERS O", "O O S-LOC O"),
     "bmes.conll": columns("B-PERS M-PERS E-PERS O", "O O S-LOC O"),
+    "quoted.tsv": re.sub(r"\S+", r'"\g<0>"', columns("B-PERS I-PERS I-PERS|B-LOC O")),
+    "tags-first.txt": "B-PERS O Zoë\nI-PERS O de\nI-PERS B-LOC Rouen\nO O left\n",
     "stacked.conll": columns("B-PERS I-PERS I-PERS|B-LOC O"),
     "chunks.txt": "-DOCSTART- -X- -X- O O\n\n"
     + columns(
@@ -278,6 +281,7 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
     [
         ("a.conll", "a\tO\nb\tB-X\nc\tBX\n", "line 3: .* lacks a tag"),
         ("a.conll", "a\tO\nb\tO\nc\n", "line 3: .* lacks a tag"),
+        ("a.conll", "a\tO\n\tB-X\n", "line 2: the row has no token"),
         ("a.conll", "a\tb\n", "no column holds tags"),
         ("a.txt", "Ana left", "plain text has no spans"),
         ("a.txt", "x\n[[Ana|PERS] left", "line 2: .* is not closed"),
@@ -298,7 +302,7 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
             "amplif",
         ),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_fault_is_named(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -101,6 +101,19 @@ def test_a_name_in_a_list_is_not_taken_for_a_header(tmp_path, terms):
     assert read_dictionary(path).terms == list(filter(None, terms))
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.txt"])
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_with_no_known_header_is_not_a_list(tmp_path, name, separator):
+    path = save_csv(tmp_path / name, [["Ort", "Art"], ["Metz", "LOC"]], separator)
+    with pytest.raises(InputError, match=r"line 1: no header .* 'Ort Art'"):
+        read_dictionary(path)
+
+
+def test_a_title_is_not_taken_for_the_header(tmp_path):
+    path = save(tmp_path, "LOC.csv", "Names\n\nName;\nMetz;\n")
+    assert read_dictionary(path).terms == ["Metz"]
+
+
 def test_an_ontology_s_label_is_the_term(tmp_path):
     path = save(
         tmp_path, "Disease.csv", "ID,LABEL,Synonyms\nD:1,gout,podagra|arthritis urica\n"

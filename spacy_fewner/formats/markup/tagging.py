@@ -23,20 +23,8 @@ TAKEN = "Spans whose words are tagged with another label are not tagged again"
 SEALED = "Spans that start or end within an entity reference or CDATA are not tagged"
 
 # A name goes around these, where they hold just its words. It goes inside the others.
-_WRAPPED = {
-    "w",
-    "m",
-    "c",
-    "pc",
-    "g",
-    "choice",
-    "app",
-    "subst",
-    "abbr",
-    "expan",
-    "ex",
-    "num",
-}
+_WRAPPED = {"choice", "app", "subst", "abbr", "expan", "ex"}
+_WRAPPED |= {"w", "m", "c", "pc", "g", "num"}
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
