@@ -60,6 +60,12 @@ def review(
     lexicon = (
         Lexicon(read_dictionary(dictionary), Folding()) if dictionary else _own(nlp)
     )
+    labels = set(classifier.labels)
+    if lexicon and labels.isdisjoint(lexicon.dictionary.labels):
+        raise InputError(
+            f"The dictionary has none of the model's labels {sorted(labels)}, "
+            "so every term would be in dispute. Spell its labels as the model does."
+        )
     threshold, thresholds = classifier.threshold, classifier.label_thresholds
     classifier.threshold, classifier.label_thresholds = min(LOWEST_SCORE, threshold), {}
 
@@ -71,14 +77,14 @@ def review(
         pool = list(_sentences(annotated(nlp, classifier.key, records)))
         if not pool:
             raise InputError(f"{texts}: there is no text in it. Give the raw texts.")
-        is_open = _not_among(record for record in settled if record.complete is True)
-        ranked = most_informative(pool, settled, is_open)
+        ranked = most_informative(pool, settled, _not_among(settled))
         chosen = [_proposed(pool[i], is_found) for i in islice(ranked, sentences)]
         if dictionary and lexicon:
             lexicon.learn_casing([record.text for record in pool])
         disagreements = Disagreements(is_found)
         for record in pool:
-            disagreements.add(record, _matches(lexicon, record) if lexicon else ())
+            matches = _matches(lexicon, record) if lexicon else []
+            disagreements.add(record, (x for x in matches if x.label in labels))
         # A verdict must not be able to contradict a corrected sentence.
         is_open = _not_among([*settled, *chosen])
         disputed = [*islice(disagreements.questions(DISPUTED, settled, is_open), names)]
@@ -102,8 +108,8 @@ def _sentences(records: Iterable[Record]) -> Iterator[Record]:
     seen = {""}
     for record in records:
         for excerpt in excerpts_of(record, SENTENCE_WORDS):
-            text = re.sub(r"\s", " ", excerpt.text).rstrip()
-            shift = len(text) - len(text := text.lstrip(" "))
+            text = re.sub(r"\s", " ", excerpt.text.strip())
+            shift = len(excerpt.text) - len(excerpt.text.lstrip())
             if _squeezed(text) not in seen:
                 seen.add(_squeezed(text))
                 spans = [s.moved(s.start - shift, s.end - shift) for s in excerpt.spans]

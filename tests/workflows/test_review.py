@@ -70,6 +70,13 @@ def test_corrections_are_never_overwritten(review):
     assert (review("round", status=1) / "sentences.txt").read_text() == "mine"
 
 
+def test_only_labels_that_the_model_knows_can_be_disputed(review, tmp_path):
+    (tmp_path / "names.csv").write_text("term,label\nmill,BUILDING\nAna,PERS\n")
+    assert "mill" not in answer(review("round") / "names.xlsx")
+    (tmp_path / "names.csv").write_text("term,label\nmill,BUILDING\n")
+    assert not review("refused", status=1).exists()
+
+
 def test_label_studio_gets_predictions(review):
     tasks = json.loads(
         (review("round", "--to", "label-studio") / "sentences.json").read_text()
