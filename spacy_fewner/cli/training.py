@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from .app import GpuId, Model, ModelOutput, Partial, app
 
-_EXAMPLES = Option(help="Labelled texts: JSONL or DocBin, a file or a folder.")
+_EXAMPLES = Option(help="Labelled texts in any format, a file or a folder.")
 
 
 @app.command()
@@ -15,13 +15,27 @@ def train(
     output: ModelOutput,
     examples: Annotated[Path | None, _EXAMPLES] = None,
     dictionary: Annotated[
-        Path | None, Option(help="Names: a table with 'term' and 'label' columns.")
+        Path | None, Option(help="Names: a table, a workbook or lists.")
     ] = None,
     texts: Annotated[
-        Path | None, Option(help="Raw text: JSONL, DocBin or .txt, a file or a folder.")
+        Path | None, Option(help="Raw text in any format, a file or a folder.")
     ] = None,
     exclude: Annotated[
-        Path | None, Option(help="Terms that must not match, one a line.")
+        Path | None,
+        Option(help="Terms that must not match: one a line, or a review sheet."),
+    ] = None,
+    descriptions: Annotated[
+        Path | None,
+        Option(
+            help="What labels mean: a table with 'label' and 'description' columns."
+        ),
+    ] = None,
+    pseudo_labels: Annotated[
+        Path | None, Option(help="Write what self-training added to this JSONL file.")
+    ] = None,
+    source: Annotated[
+        str | None,
+        Option(help="A file from `fewner pretrain`, or 'none'. [default: built-in]"),
     ] = None,
     cache: Annotated[
         Path | None,
@@ -60,7 +74,7 @@ def train(
     ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train a model from labelled examples, or names and raw text, or both."""
+    """Train a model from labelled examples, names and raw text, in any mix."""
     from ..workflows.options import TrainingOptions
     from ..workflows.train import train
 
@@ -70,6 +84,9 @@ def train(
         dictionary=dictionary,
         texts=texts,
         exclude=exclude,
+        descriptions=descriptions,
+        pseudo_labels=pseudo_labels,
+        source=source,
         cache=cache,
         config=config,
         overrides=overrides or (),

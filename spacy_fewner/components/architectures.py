@@ -1,30 +1,46 @@
 """The registered architectures. docs/components.md describes their settings."""
 
+from collections.abc import Callable
+from functools import partial
+
 from thinc.api import Model
 
 from ..model.encoder import EncoderSettings, Tuning
+from ..model.head import SpanHead
 from ..model.precision import Precision
+from ..model.sitner_head import SitnerHead
+from ..model.source import BUILT_IN
 from ..model.tagging.tagger import TaggerShape
-from .span_model import SpanModel
+from .span_model import MakeHead, SpanModel
 from .tagger_model import CharacterSettings, TaggerModel
 
 
 def build_span_model(
     encoder: str = "google-bert/bert-base-multilingual-cased",
     depth: float = 0.67,
-    tuning: Tuning = "lora",
+    source: str | None = BUILT_IN,
+    enrich: bool = True,
+    tuning: Tuning = "auto",
     rank: int = 16,
     window: int = 192,
     mask_rate: float = 0.1,
     precision: Precision = "auto",
     head_rate: float = 1.0,
     reader: int = 0,
+    head: Callable | None = None,  # type: ignore[type-arg]
 ) -> SpanModel:
     """A span model with a Hugging Face encoder of its own."""
     settings = EncoderSettings(
-        encoder, depth, tuning, rank, window, mask_rate, precision
+        encoder, depth, tuning, rank, window, mask_rate, precision, source, enrich
     )
-    return SpanModel(settings, head_rate=head_rate, reader=reader)
+    return SpanModel(
+        settings, head_rate=head_rate, reader=reader, make_head=head or SpanHead
+    )
+
+
+def build_sitner_head(margin_weight: float = 1.0) -> MakeHead:
+    """SiTNER's classifier, for a span model's `head`."""
+    return partial(SitnerHead, margin_weight=margin_weight)
 
 
 def build_tok2vec_span_model(

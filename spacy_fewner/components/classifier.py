@@ -1,6 +1,8 @@
 """The span_prototype_classifier component."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
 
 import torch
 from spacy.language import Language
@@ -9,18 +11,15 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from thinc.api import Optimizer
 
 from ..errors import InputError
+from ..formats.descriptions import read_descriptions
 from ..model.decoding import ScoredSpan
-from ..model.head import SpanHead
+from ..model.head import Head
 from ..model.prediction import predict_spans
 from ..supervision.alignment import choose_max_width
-from ..supervision.learning import (
-    accumulate_gradients,
-    prototype_sample,
-    start_head,
-    unmarked_weight_for,
-)
+from ..supervision.learning import accumulate_gradients, unmarked_weight_for
 from ..supervision.nestings import ruled_out_nestings, seen_nestings
 from ..supervision.new_labels import train_new_head
+from ..supervision.starting import label_words, prototype_sample, start_head
 from ..supervision.targets import SpanTargets
 from .doc_words import texts_of
 from .examples import distinct
@@ -71,9 +70,10 @@ class SpanPrototypeClassifier(SpanComponent):
         docs = [example.predicted for example in examples]
         if not any(len(doc) for doc in docs):
             return losses
-        texts, targets = self._read(examples)
-        if unknown := labels_in(targets).difference(self.labels):
-            raise unknown_labels(sorted(unknown))
+        texts, targets = self._read_known(examples)
+        for index, example in enumerate(examples):
+            if stand_in := self.stand_ins.get(example.text):
+                texts[index], targets[index] = stand_in()
         unmarked_weight = self._unmarked_weight
         if unmarked_weight is None:
             # A loaded model has not seen the whole corpus, so the batch stands for it.
@@ -100,47 +100,67 @@ class SpanPrototypeClassifier(SpanComponent):
         *,
         nlp: Language | None = None,
         labels: list[str] | None = None,
+        descriptions: str | None = None,
         cache: str | None = None,
     ) -> None:
+        """`descriptions` is a table that says what each label means."""
         validate_get_examples(get_examples, "SpanPrototypeClassifier.initialize")
         self._declare_scores(nlp)
-        examples = distinct(get_examples())
+        self.restart(
+            distinct(get_examples()),
+            nlp=nlp,
+            labels=labels,
+            descriptions=descriptions,
+            cache=cache,
+            report=True,
+        )
+
+    def restart(
+        self,
+        examples: list[Example],
+        *,
+        nlp: Language | None,
+        labels: list[str] | None = None,
+        descriptions: str | None = None,
+        cache: str | None = None,
+        report: bool = False,
+    ) -> None:
+        """Forget all training, and start from the source weights and the examples."""
         declared = self._declared_labels.union(labels or ())
         if declared and not any(example.reference.spans for example in examples):
             texts = texts_of([example.predicted for example in examples], None)
             targets = [SpanTargets() for _ in examples]
         else:
-            texts, targets = self._read(examples, report=True)
+            texts, targets = self.read(examples, report=report)
         labels = sorted(declared | labels_in(targets))
         if not labels:
             raise nothing_to_learn()
-        if self.model.is_frozen:
-            self.model.untuned_vectors([text.words for text in texts], cache)
-        sample = prototype_sample(targets) or [0]
+        meanings = read_descriptions(Path(descriptions), labels) if descriptions else {}
+        marked = [index for index, x in enumerate(examples) if not self._is_raw(x)]
+        own_texts, own = [texts[i] for i in marked], [targets[i] for i in marked]
+        # Raw text must not count against a label that only the examples have.
+        self._unmarked_weight = unmarked_weight_for(own_texts, own, labels)
+        # Where marked mentions will do, guesses would only bring in their errors.
+        shown = marked if labels_in(own) >= labels_in(targets) else range(len(examples))
+        sample = [shown[i] for i in prototype_sample([targets[i] for i in shown])] or [
+            0
+        ]
         docs = self._prepared([examples[index].predicted for index in sample], nlp)
-        self.model.start(docs)
+        labelled_words = sum(len(text.words) for text in own_texts)
+        self.model.start(docs, texts, labelled_words=labelled_words, cache=cache)
+        if report:
+            self._report_start(has_descriptions=bool(meanings))
+        names = [label_words(label, meanings) for label in labels]
         with self.model.encoding(docs) as encode:
             head = start_head(
-                labels,
+                partial(self.model.new_head, labels, choose_max_width(targets)),
                 [texts[index] for index in sample],
                 [targets[index] for index in sample],
                 encode,
-                max_width=choose_max_width(targets),
+                names if self.model.finder else (),
             )
         head.ruled_out = ruled_out_nestings(targets, labels)
         self._add_head(head)
-        # Raw text must not count against a label that only the examples have.
-        marked = [
-            index
-            for index, example in enumerate(examples)
-            if example.reference.spans.get(self.key)
-            or example.text not in self.guessed_targets
-        ]
-        self._unmarked_weight = unmarked_weight_for(
-            [texts[index] for index in marked],
-            [targets[index] for index in marked],
-            labels,
-        )
 
     def learn_labels(
         self, examples: Iterable[Example], *, nlp: Language | None = None, seed: int = 0
@@ -151,7 +171,7 @@ class SpanPrototypeClassifier(SpanComponent):
         model listens to another component.
         """
         examples, heads = list(examples), self._heads()
-        texts, targets = self._read(examples, report=True)
+        texts, targets = self.read(examples, report=True)
         labels = sorted(labels_in(targets).difference(self.labels))
         if not labels:
             raise InputError(
@@ -164,11 +184,25 @@ class SpanPrototypeClassifier(SpanComponent):
             self._add_head(train_new_head(labels, texts, targets, encode, heads[0]))
         return labels
 
-    def _add_head(self, head: SpanHead) -> None:
+    def _is_raw(self, example: Example) -> bool:
+        is_guessed = example.text in self.guessed_targets
+        return is_guessed and not example.reference.spans.get(self.key)
+
+    def _report_start(self, *, has_descriptions: bool) -> None:
+        encoder = self.model.network.encoder
+        if encoder and encoder.settings.source and not encoder.finder:
+            print(
+                "The built-in source weights are for the default encoder and depth, so "
+                "training starts without any. `fewner pretrain` makes some for yours."
+            )
+        if has_descriptions and not self.model.finder:
+            print("The descriptions are not used: that needs source weights.")
+
+    def _add_head(self, head: Head) -> None:
         self.model.network.add_head(head)
         self._loaded()
 
-    def _heads(self) -> list[SpanHead]:
+    def _heads(self) -> list[Head]:
         if not self.model.network.heads:
             raise self._not_trained()
         return self.model.network.heads

@@ -18,9 +18,8 @@ from ..supervision.splitting import EXCERPT_WORDS, split_record
 from ..words import split_into_words
 from .raw_text import MAX_RAW_WORDS, sample_raw_text
 
-# Beside raw text, labelled examples are repeated until they make up this share.
-_LABELLED_SHARE = 0.15
-_MAX_REPEATS = 20
+# However few the labelled words, they are repeated as if there were this many.
+_LEAST_LABELLED = 100
 _SORTING_BUFFER = 2048
 
 
@@ -51,6 +50,7 @@ class Corpus:
     labelled: list[Record]
     raw: list[Record]
     spans_key: str
+    labelled_share: float
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
@@ -61,9 +61,8 @@ class Corpus:
     def repeats(self) -> int:
         """How often each labelled example comes in an epoch."""
         labelled, raw = self.sizes
-        return min(
-            max(round(_LABELLED_SHARE * raw / max(labelled, 1)), 1), _MAX_REPEATS
-        )
+        wanted = raw * self.labelled_share / (1 - self.labelled_share)
+        return max(round(wanted / max(labelled, _LEAST_LABELLED)), 1)
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         yield from make_examples(nlp, self.raw, self.spans_key)
@@ -77,12 +76,19 @@ def create_corpus(
     partial: bool = False,
     texts: str | None = None,
     max_words: int = MAX_RAW_WORDS,
+    labelled_share: float = 0.13,
 ) -> Corpus:
-    """Read JSONL or DocBin, and raw `texts`. With neither, the corpus is empty."""
+    """Read labelled texts, and raw `texts`. With neither, the corpus is empty.
+
+    Beside raw text, examples are repeated until they make up `labelled_share`.
+    """
+    if not 0 <= labelled_share < 1:
+        raise InputError(f"labelled_share is {labelled_share}. Give one below 1.")
     return Corpus(
         read_examples(Path(path), spans_key=spans_key, partial=partial) if path else [],
         sample_raw_text(Path(texts), max_words) if texts else [],
         spans_key,
+        labelled_share,
     )
 
 

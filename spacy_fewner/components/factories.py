@@ -15,6 +15,7 @@ from ..records import MAX_TEXT_CHARACTERS
 CLASSIFIER = "span_prototype_classifier"
 MATCHER = "dictionary_matcher"
 PU_TRAINER = "pu_trainer"
+AUGMENTER = "pseudo_label_augmenter"
 
 
 @Language.factory(
@@ -136,3 +137,37 @@ def make_pu_trainer(
 
     given = Settings(priors, positive_weight, threshold, steps, coverage)
     return PuTrainer(name, given=given, nested=nested, variants=variants, cupul=cupul)
+
+
+@Language.factory(
+    AUGMENTER,
+    default_config={
+        "rounds": 1,
+        "confidence": 0.5,
+        "margin": False,
+        "insertion": False,
+        "mask_rate": 0.1,
+        "steps": 80,
+        "learn_rate": 0.001,
+    },
+)
+def make_pseudo_label_augmenter(
+    nlp: Language,
+    name: str,
+    rounds: int,
+    confidence: float,
+    margin: bool,
+    insertion: bool,
+    mask_rate: float,
+    steps: int,
+    learn_rate: float,
+) -> Any:
+    from ..supervision.pseudo.settings import SelfTraining
+    from .augmenter import PseudoLabelAugmenter
+
+    return PseudoLabelAugmenter(
+        name,
+        SelfTraining(
+            rounds, confidence, margin, insertion, mask_rate, steps, learn_rate
+        ),
+    )

@@ -53,6 +53,8 @@ class SpanComponent(TrainablePipe):
         self.scorer = scorer
         # By text, what an earlier stage of training made of it.
         self.guessed_targets: dict[str, SpanTargets] = {}
+        # By text, what makes the example that training sees in its place.
+        self.stand_ins: dict[str, Callable[[], tuple[Text, SpanTargets]]] = {}
         self._declared_labels: set[str] = set()
         self._unmarked_weight: float | None = None
 
@@ -71,6 +73,7 @@ class SpanComponent(TrainablePipe):
             ]
             scores = numpy.array([span.score for span in found], numpy.float32)
             spans = _spans(doc, mentions)
+            _link(spans, doc, self.key)
             doc.spans[self.key] = SpanGroup(
                 doc, name=self.key, attrs={"scores": scores}, spans=spans
             )
@@ -81,7 +84,9 @@ class SpanComponent(TrainablePipe):
                     for mention, span in zip(mentions, spans, strict=True)
                     if not any(token.ent_type for token in span)
                 ]
-                doc.ents = (*doc.ents, *_spans(doc, flat_view(free)))
+                entities = _spans(doc, flat_view(free))
+                _link(entities, doc, self.key)
+                doc.ents = (*doc.ents, *entities)
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         return self.scorer(examples, spans_key=self.key) if self.scorer else {}
@@ -112,9 +117,10 @@ class SpanComponent(TrainablePipe):
         self._check_thresholds()
         return self
 
-    def _read(
+    def read(
         self, examples: Sequence[Example], *, report: bool = False
     ) -> tuple[list[Text], list[SpanTargets]]:
+        """The examples as the model sees them, with any guessed targets filled in."""
         texts = texts_of([example.predicted for example in examples], self.suggester)
         alignments = [
             align_example(example, text, self.key)
@@ -126,6 +132,14 @@ class SpanComponent(TrainablePipe):
             alignment.targets.filled_in(self.guessed_targets.get(example.text))
             for alignment, example in zip(alignments, examples, strict=True)
         ]
+
+    def _read_known(
+        self, examples: Sequence[Example]
+    ) -> tuple[list[Text], list[SpanTargets]]:
+        texts, targets = self.read(examples)
+        if unknown := labels_in(targets).difference(self.labels):
+            raise unknown_labels(sorted(unknown))
+        return texts, targets
 
     def _not_trained(self) -> InputError:
         return InputError(
@@ -149,6 +163,19 @@ class SpanComponent(TrainablePipe):
 
 def _spans(doc: Doc, mentions: Iterable[Mention]) -> list[Span]:
     return [Span(doc, m.start, m.end, m.label) for m in mentions]
+
+
+def _link(spans: list[Span], doc: Doc, own_key: str) -> None:
+    """Give each span the identifier that the Doc's other groups agree on for it."""
+    known: dict[tuple[int, int, int], set[int]] = {}
+    for key, group in doc.spans.items():
+        for other in group if key != own_key else ():
+            if other.kb_id:
+                place = other.start, other.end, other.label
+                known.setdefault(place, set()).add(other.kb_id)
+    for span in spans:
+        if len(identifiers := known.get((span.start, span.end, span.label), ())) == 1:
+            span.kb_id = min(identifiers)
 
 
 def labels_in(targets: Iterable[SpanTargets]) -> set[str]:

@@ -1,6 +1,6 @@
 """The Thinc model: a torch span network, over its own encoder or over a tok2vec."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,11 +10,20 @@ from thinc.api import Model, set_dropout_rate, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
 
 from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.head import Head, SpanHead
 from ..model.network import SpanNetwork
-from ..model.passages import Encode, Group, text_vectors
+from ..model.passages import Encode, Group, Text, text_vectors
 from ..model.reader import Reader
 from .doc_words import texts_of, word_tokens
 from .torch_model import TorchModel
+
+# Builds a head from its vectors' parts, its labels and its longest span.
+MakeHead = Callable[[Sequence[int], Sequence[str], int], Head]
+
+# With fewer labelled words, tuning a source-trained encoder gains too little.
+_TUNE_FROM_WORDS = 5000
+# A frozen encoder sees no masks, so its vectors need noise of their own.
+_FROZEN_DROPOUT = 0.3
 
 
 class SpanModel(TorchModel):
@@ -26,23 +35,59 @@ class SpanModel(TorchModel):
         *,
         head_rate: float,
         reader: int = 0,
+        make_head: MakeHead = SpanHead,
     ) -> None:
         settings = source if isinstance(source, EncoderSettings) else None
         tok2vec = source if isinstance(source, Model) else None
         super().__init__("span_model", settings, head_rate=head_rate, tok2vec=tok2vec)
         self.reader_width = reader
+        self._can_reuse_encoder = False
+        self.make_head = make_head
         self.network = SpanNetwork(None)
 
-    def start(self, docs: list[Doc]) -> None:
-        """Forget all training, and load the pretrained encoder if there is one."""
-        device = get_torch_default_device()
+    @property
+    def finder(self) -> dict[str, torch.Tensor] | None:
+        """What source training learnt of spans, if it fits this model's vectors."""
+        encoder = self.network.encoder
+        return encoder.finder if encoder and not self.reader_width else None
+
+    def start(
+        self,
+        sample: list[Doc],
+        texts: Sequence[Text],
+        *,
+        labelled_words: int,
+        cache: str | None,
+    ) -> None:
+        """Forget all training, and get ready to learn from `texts`."""
+        untouched = self.network.encoder if self._can_reuse_encoder else None
         self.network = SpanNetwork(None)
-        if self.settings:
-            self.network.encoder = WordEncoder.from_pretrained(self.settings, device)
-            if self.reader_width:
-                self._start_reader(self.network.encoder, docs)
         for layer in self.layers:
-            layer.initialize(X=docs)
+            layer.initialize(X=sample)
+        if not self.settings:
+            return
+        device = get_torch_default_device()
+        encoder = untouched or WordEncoder.from_pretrained(self.settings, device)
+        self.network.encoder = encoder
+        if self.settings.tuning == "auto":
+            self.is_frozen = bool(encoder.finder) and labelled_words < _TUNE_FROM_WORDS
+        self._can_reuse_encoder = self.is_frozen
+        self.keep_vectors(texts, cache)
+        if self.reader_width:
+            self._start_reader(encoder, sample)
+
+    def keep_vectors(self, texts: Sequence[Text], cache: str | None) -> None:
+        """Encode texts once and for all, if the encoder is frozen."""
+        if self.is_frozen:
+            self.untuned_vectors([text.words for text in texts], cache)
+
+    def new_head(self, labels: Sequence[str], max_width: int, width: int) -> Head:
+        """An untrained head for this model's vectors, which are `width` wide."""
+        encoder = None if self.reader_width else self.network.encoder
+        head = self.make_head(encoder.parts if encoder else [width], labels, max_width)
+        if self.finder:
+            head.finder.adopt(self.finder)
+        return head
 
     @contextmanager
     def encoding(
@@ -51,7 +96,7 @@ class SpanModel(TorchModel):
         """Give vectors for passages of `docs`. On leaving, a tok2vec gets gradients."""
         self._limit_threads_if_forked()
         if (encoder := self.network.encoder) is not None:
-            if is_train:
+            if is_train and not self.is_frozen:
                 encoder.make_tunable()
             yield lambda group: self._encode(encoder, group, is_train)
             return
@@ -84,6 +129,9 @@ class SpanModel(TorchModel):
         vectors = self._word_vectors(encoder, texts, mask=is_train)
         if self.network.reader is not None:
             vectors = self.network.reader(vectors, texts, noisy=is_train)
+        elif is_train and self.is_frozen:
+            kept = torch.rand_like(vectors) > _FROZEN_DROPOUT
+            vectors = vectors * kept / (1 - _FROZEN_DROPOUT)
         return vectors
 
     def _start_reader(self, encoder: WordEncoder, docs: list[Doc]) -> None:
@@ -101,3 +149,10 @@ class SpanModel(TorchModel):
         settings = self.settings if description["heads"] else None
         device = get_torch_default_device()
         self.network = SpanNetwork.from_state(description, tensors, settings, device)
+        self._can_reuse_encoder = False
+        if settings and settings.tuning == "auto":
+            self.is_frozen = description["is_frozen"]
+
+    def _network_state(self) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+        description, tensors = self.network.to_state()
+        return description | {"is_frozen": self.is_frozen}, tensors

@@ -18,7 +18,7 @@ from ..records import Mention
 from ..supervision.targets import SpanTargets
 from .doc_words import texts_of
 from .examples import distinct
-from .span_component import SpanComponent, labels_in, nothing_to_learn, unknown_labels
+from .span_component import SpanComponent, labels_in, nothing_to_learn
 from .tagger_model import TaggerModel
 
 
@@ -51,11 +51,9 @@ class WordTagger(SpanComponent):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         tagger, losses = self._tagger(), {} if losses is None else losses
-        texts, targets = self._read(distinct(examples))
+        texts, targets = self._read_known(distinct(examples))
         if not texts:
             return losses
-        if unknown := labels_in(targets).difference(self.labels):
-            raise unknown_labels(sorted(unknown))
         if isinstance(tagger.encoder, WordEncoder):
             tagger.encoder.make_tunable()
         emissions = self.model.emissions(texts, drop)
@@ -80,7 +78,7 @@ class WordTagger(SpanComponent):
         nlp: Language | None = None,
     ) -> None:
         self._declare_scores(nlp)
-        texts, targets = self._read(distinct(get_examples()), report=True)
+        texts, targets = self.read(distinct(get_examples()), report=True)
         if not (labels := sorted(labels_in(targets))):
             raise nothing_to_learn()
         if lost := sum(len(t.positive) - len(_outermost(t)) for t in targets):

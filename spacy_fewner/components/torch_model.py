@@ -44,18 +44,16 @@ class TorchModel(Model[Any, Any]):
         self.settings = settings
         self.head_rate = head_rate
         self.store = VectorStore(settings) if settings else None
+        self.is_frozen = settings is not None and settings.tuning == "frozen"
         self._process = os.getpid()
-
-    @property
-    def is_frozen(self) -> bool:
-        return self.settings is not None and self.settings.tuning == "frozen"
 
     def untuned_vectors(
         self, texts: Sequence[Sequence[str]], cache: str | None
     ) -> list[torch.Tensor]:
         """Each text's vectors. A frozen encoder never has to compute them again."""
         assert self.store is not None
-        return self.store.fill(texts, get_torch_default_device(), cache)
+        encoder = self.network.encoder if self.network and self.is_frozen else None
+        return self.store.fill(texts, get_torch_default_device(), cache, encoder)
 
     def _word_vectors(
         self,
@@ -120,7 +118,7 @@ class TorchModel(Model[Any, Any]):
             )
 
     def _state(self) -> tuple[str, dict[str, torch.Tensor]]:
-        description, tensors = self.network.to_state() if self.network else ({}, {})
+        description, tensors = self._network_state()
         tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
         return json.dumps({"format": FORMAT_VERSION, **description}), tensors
 
@@ -132,6 +130,9 @@ class TorchModel(Model[Any, Any]):
         self._load_network(description, tensors)
         super().from_bytes(layers)
         return self
+
+    def _network_state(self) -> tuple[dict[str, Any], dict[str, torch.Tensor]]:
+        return self.network.to_state() if self.network else ({}, {})
 
     def _load_network(
         self, description: dict[str, Any], tensors: dict[str, torch.Tensor]

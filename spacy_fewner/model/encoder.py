@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Literal, NamedTuple, Self
 
 import torch
@@ -14,13 +14,21 @@ from .adapters import add_adapters, merged_weights
 from .huggingface import Pretrained, describe, load_pretrained, rebuild
 from .pieces import MAX_WORD_PIECES, SpecialPieces, split_words
 from .precision import Precision, compute_dtype
+from .source import source_for
+from .spelling import SPELLING_WIDTH, spelling_vectors
 from .windows import batch_by_length, tile
 
-Tuning = Literal["lora", "full", "frozen"]
+Tuning = Literal["auto", "lora", "full", "frozen"]
+
+# Stands for the mask piece. No word is white space.
+MASKED = " "
 
 _MIN_WINDOW = 2 * MAX_WORD_PIECES
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 16384
+# The depths, as shares of all layers, that an enriched vector also draws on.
+_LOWER_DEPTHS = (0.25, 0.625)
+_LOWER_SCALE = 0.5
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class EncoderSettings:
     window: int
     mask_rate: float
     precision: Precision
+    source: str | None = None
+    enrich: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.depth <= 1:
@@ -56,7 +66,11 @@ class _Row(NamedTuple):
 
 
 class WordEncoder(nn.Module):
-    """Runs a transformer over windows, and averages the pieces of each word."""
+    """Runs a transformer over windows, and averages the pieces of each word.
+
+    An enriched vector has three `parts`: the top layer, lower layers, which know more
+    of the word itself, and its spelling. `finder` comes from source training.
+    """
 
     def __init__(
         self, pretrained: Pretrained, settings: EncoderSettings, device: torch.device
@@ -71,7 +85,10 @@ class WordEncoder(nn.Module):
         self.settings = settings
         self.device = device
         self.dtype = compute_dtype(settings.precision, device)
-        self.width: int = self.transformer.config.hidden_size
+        hidden: int = self.transformer.config.hidden_size
+        self.parts = [hidden, hidden, SPELLING_WIDTH] if settings.enrich else [hidden]
+        self.width = sum(self.parts)
+        self.finder: dict[str, Tensor] | None = None
         self._is_tunable = False
         self.transformer.to(device).eval()
         if settings.tuning != "full":
@@ -83,7 +100,11 @@ class WordEncoder(nn.Module):
     @classmethod
     def from_pretrained(cls, settings: EncoderSettings, device: torch.device) -> Self:
         pretrained = load_pretrained(settings.name, device, depth=settings.depth)
-        return cls(pretrained, settings, device)
+        if source := source_for(pretrained.transformer, settings.source):
+            source.merge_into(pretrained.transformer)
+        encoder = cls(pretrained, settings, device)
+        encoder.finder = source.finder if source else None
+        return encoder
 
     @classmethod
     def from_state(
@@ -116,7 +137,7 @@ class WordEncoder(nn.Module):
         if self._is_tunable:
             return
         self._is_tunable = True
-        if self.settings.tuning == "lora":
+        if self.settings.tuning in ("auto", "lora"):
             add_adapters(self.transformer, rank=self.settings.rank)
         elif self.settings.tuning == "full":
             self.transformer.requires_grad_(True)
@@ -126,15 +147,17 @@ class WordEncoder(nn.Module):
     def forward(self, texts: Sequence[Sequence[str]], *, mask: bool = False) -> Tensor:
         """Encode lists of words as one float32 tensor: (all words, width)."""
         words = list(chain.from_iterable(texts))
+        rate = self.settings.mask_rate
+        hidden = (torch.rand(len(words)) < rate).tolist() if mask else repeat(False)
+        words = [MASKED if hide else w for w, hide in zip(words, hidden, strict=False)]
         pieces = split_words(self.tokenizer, words, unknown=self.special.unknown)
-        if mask:
-            hidden = torch.rand(len(words)) < self.settings.mask_rate
-            for index in hidden.nonzero().flatten().tolist():
+        for index, word in enumerate(words):
+            if word == MASKED:
                 pieces[index] = [self.special.mask]
         rows = self._rows(pieces, [len(text) for text in texts])
         budget = _CPU_BATCH_PIECES if self.device.type == "cpu" else _GPU_BATCH_PIECES
         # The extra last row soaks up padding, special pieces and context.
-        sums = torch.zeros(len(words) + 1, self.width, device=self.device)
+        sums = torch.zeros(len(words) + 1, sum(self.parts[:2]), device=self.device)
         for batch in batch_by_length([len(row.ids) for row in rows], budget=budget):
             ids = self._pad([rows[i].ids for i in batch], self.special.padding)
             owners = self._pad([rows[i].owners for i in batch], -1)
@@ -143,10 +166,26 @@ class WordEncoder(nn.Module):
             with torch.autocast(
                 self.device.type, self.dtype, enabled=self.dtype != torch.float32
             ):
-                states = self.transformer(input_ids=ids, attention_mask=present)[0]
+                states = self._states(ids, present)
             sums.index_add_(0, owners.flatten(), states.flatten(0, 1).float())
         counts = torch.tensor([len(word) for word in pieces], device=self.device)
-        return sums[:-1] / counts[:, None]
+        means = sums[:-1] / counts[:, None]
+        if not self.settings.enrich:
+            return means
+        return torch.cat([means, spelling_vectors(words, self.device)], dim=1)
+
+    def _states(self, ids: Tensor, present: Tensor) -> Tensor:
+        enrich = self.settings.enrich
+        output = self.transformer(
+            input_ids=ids, attention_mask=present, output_hidden_states=enrich
+        )
+        top: Tensor = output[0]
+        if not enrich:
+            return top
+        layers = output.hidden_states
+        lower = sum(layers[round(x * (len(layers) - 1))] for x in _LOWER_DEPTHS)
+        lower = nn.functional.layer_norm(lower, top.shape[-1:])
+        return torch.cat([top, _LOWER_SCALE * lower], dim=2)
 
     def _rows(self, pieces: list[list[int]], lengths: list[int]) -> list[_Row]:
         opening, closing = self.special.opening, self.special.closing

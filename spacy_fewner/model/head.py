@@ -1,105 +1,155 @@
 """Score spans: is it an entity, and which label's prototype is nearest?"""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .decoding import Nesting
+from .finder import Finder
 
-_HIDDEN = 256
-_DISTINCT_WIDTHS = 16
-COSINE_SCALE = 15.0
-# Few candidates are entities. Starting there saves the steps spent learning it.
-_INITIAL_LOGIT = -3.0
-# Spans are scored this many at a time, so that memory stays bounded.
-_CHUNK = 4096
+_COSINE_SCALE = 22.0
+_EDGE_WEIGHT = 0.7
+# How much an enriched vector's top layer, lower layers and spelling say of a label.
+_PART_WEIGHTS = (1.0, 0.5, 0.9)
+# Span vectors are made this many at a time, so that memory stays bounded.
+CHUNK = 1024
 
 
 class Found(NamedTuple):
-    """Candidates by their row, each with its label's index and its probability."""
+    """Candidates by their row, each with its label's index and its probability.
+
+    `shares` is the probability of the label if the span is an entity at all.
+    """
 
     rows: Tensor
     labels: Tensor
     scores: Tensor
+    shares: Tensor
 
 
-class SpanHead(nn.Module):
+class Head(nn.Module):
     """Finds the spans of some labels.
 
-    `vectors` is (words, width), and `spans` is (n, 2): the first word of each and
-    the one after its last. `max_width` is the longest span to look for, in words.
-    `ruled_out` are the pairs of labels that may not nest.
+    `vectors` is (words, width), made of `parts` of these widths. `spans` is (n, 2):
+    the first word of each and the one after its last. `max_width` is the longest span
+    to look for, in words. `ruled_out` are the pairs of labels that may not nest.
     """
 
     centre: Tensor
 
     def __init__(
         self,
-        width: int,
+        parts: Sequence[int],
         labels: Sequence[str],
         max_width: int,
         ruled_out: Iterable[Nesting] = (),
     ) -> None:
         super().__init__()
+        self.parts = list(parts)
         self.labels = tuple(labels)
         self.max_width = max_width
         self.ruled_out = {(outer, inner) for outer, inner in ruled_out}
-        self.project = nn.Linear(width, 3 * _HIDDEN)
-        self.widths = nn.Parameter(torch.zeros(_DISTINCT_WIDTHS, _HIDDEN))
-        self.output = nn.Linear(_HIDDEN, 1)
-        self.prototypes = nn.Parameter(torch.randn(len(labels), width) / width**0.5)
-        self.register_buffer("centre", torch.zeros(width))
-        nn.init.constant_(self.output.bias, _INITIAL_LOGIT)
+        self.register_buffer("centre", torch.zeros(sum(parts)))
+        # Spelling, the third part, would let it learn a few examples by heart.
+        self.finder = Finder(sum(parts[:2]))
+
+    def describe(self) -> dict[str, Any]:
+        """The arguments that build this head again."""
+        return {
+            "parts": self.parts,
+            "labels": self.labels,
+            "max_width": self.max_width,
+            "ruled_out": sorted(self.ruled_out),
+        }
+
+    def standardise(self, vectors: Tensor) -> None:
+        # An encoder's vectors share a large common part, which would flatten cosines.
+        self.centre.copy_(vectors.mean(dim=0))
 
     def entity_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
         """(n,): the log odds that each span is an entity of any label."""
-        # Words are projected first, so no candidate holds an encoder-wide vector.
-        first, last, inside = self.project(vectors - self.centre).chunk(3, dim=1)
-        sums = _prefix_sums(inside)
-        logits = []
-        for chunk in spans.split(_CHUNK):
-            starts, ends = chunk.unbind(1)
-            widths = (ends - starts).clamp(max=_DISTINCT_WIDTHS) - 1
-            # Unlike indexing, index_select adds up its gradient in a fixed order.
-            hidden = _means(sums, chunk) + first.index_select(0, starts)
-            hidden += last.index_select(0, ends - 1)
-            hidden += self.widths.index_select(0, widths)
-            logits.append(self.output(functional.gelu(hidden)).squeeze(1))
-        return torch.cat(logits)
+        seen = sum(self.parts[:2])
+        return self.finder.forward(vectors[:, :seen] - self.centre[:seen], spans)
+
+    def start_prototypes(self, directions: Tensor, counts: Tensor) -> None:
+        """Take each label's summed span vectors, and its number of mentions."""
+        raise NotImplementedError
 
     def span_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
-        """(n, width): unit vectors, to compare with the prototypes."""
-        return _unit(_means(_prefix_sums(vectors - self.centre), spans))
-
-    def label_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
-        """(n, labels): scaled cosines between spans and prototypes."""
-        sums = _prefix_sums(vectors - self.centre)
-        prototypes = COSINE_SCALE * _unit(self.prototypes).T
-        chunks = spans.split(_CHUNK)
-        return torch.cat([_unit(_means(sums, chunk)) @ prototypes for chunk in chunks])
+        """Unit vectors, to compare with the prototypes."""
+        raise NotImplementedError
 
     def find(self, vectors: Tensor, spans: Tensor, thresholds: Tensor) -> Found:
         """The spans whose likeliest label reaches its threshold: (labels,)."""
+        raise NotImplementedError
+
+
+class SpanHead(Head):
+    """The default head, whose prototypes start as means and are then trained."""
+
+    emphasis: Tensor
+    label_bias: Tensor
+
+    def __init__(
+        self,
+        parts: Sequence[int],
+        labels: Sequence[str],
+        max_width: int,
+        ruled_out: Iterable[Nesting] = (),
+    ) -> None:
+        super().__init__(parts, labels, max_width, ruled_out)
+        self.prototypes = nn.Parameter(unit(torch.randn(len(labels), 3 * sum(parts))))
+        self.register_buffer("emphasis", torch.ones(sum(parts)))
+        self.register_buffer("label_bias", torch.zeros(len(labels)))
+
+    def standardise(self, vectors: Tensor) -> None:
+        super().standardise(vectors)
+        centred = (vectors - self.centre).split(self.parts, dim=1)
+        for part, own, weight in zip(
+            centred, self.emphasis.split(self.parts), _PART_WEIGHTS, strict=False
+        ):
+            own.fill_(weight / part.norm(dim=1).mean().clamp(min=1e-3))
+
+    def start_prototypes(self, directions: Tensor, counts: Tensor) -> None:
+        is_known = directions.any(dim=1)
+        self.prototypes.data[is_known] = unit(directions[is_known])
+        # A few examples understate how much commoner some labels are than others.
+        self.label_bias.copy_(counts.clamp(min=1).log() / 2)
+
+    def span_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
+        first, last = spans[:, 0], spans[:, 1] - 1
+        pieces = [span_means(vectors, spans)]
+        pieces += [vectors.index_select(0, edge) for edge in (first, last)]
+        mean, *edges = (unit((piece - self.centre) * self.emphasis) for piece in pieces)
+        return unit(torch.cat([mean, *(_EDGE_WEIGHT * edge for edge in edges)], dim=1))
+
+    def label_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
+        """(n, labels): scaled cosines between spans and prototypes."""
+        prototypes = _COSINE_SCALE * unit(self.prototypes).T
+        chunks = spans.split(CHUNK)
+        cosines = [self.span_vectors(vectors, chunk) @ prototypes for chunk in chunks]
+        return torch.cat(cosines) + self.label_bias
+
+    def find(self, vectors: Tensor, spans: Tensor, thresholds: Tensor) -> Found:
         is_entity = self.entity_logits(vectors, spans).sigmoid()
         rows = (is_entity >= thresholds.min()).nonzero().squeeze(1)
         shares, labels = self.label_logits(vectors, spans[rows]).softmax(1).max(1)
         scores = is_entity[rows] * shares
         passed = scores >= thresholds[labels]
-        return Found(rows[passed], labels[passed], scores[passed])
+        return Found(rows[passed], labels[passed], scores[passed], shares[passed])
 
 
-def _prefix_sums(vectors: Tensor) -> Tensor:
-    return functional.pad(vectors.cumsum(0), (0, 0, 1, 0))
+def span_means(vectors: Tensor, spans: Tensor) -> Tensor:
+    """The mean of each span's words."""
+    lengths = spans[:, 1] - spans[:, 0]
+    offsets = lengths.cumsum(0) - lengths
+    words = (spans[:, 0] - offsets).repeat_interleave(lengths)
+    words += torch.arange(len(words), device=words.device)
+    return functional.embedding_bag(words, vectors, offsets, mode="mean")
 
 
-def _means(sums: Tensor, spans: Tensor) -> Tensor:
-    starts, ends = spans.unbind(1)
-    totals = sums.index_select(0, ends) - sums.index_select(0, starts)
-    return totals / (ends - starts).unsqueeze(1)
-
-
-def _unit(vectors: Tensor) -> Tensor:
+def unit(vectors: Tensor) -> Tensor:
     return functional.normalize(vectors, dim=1)

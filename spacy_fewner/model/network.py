@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from .encoder import EncoderSettings, WordEncoder
-from .head import SpanHead
+from .head import Head, SpanHead
 from .reader import Reader
+from .sitner_head import SitnerHead
 
 _ENCODER = "encoder."
 
@@ -26,25 +27,15 @@ class SpanNetwork(nn.Module):
         self._heads = nn.ModuleList()
 
     @property
-    def heads(self) -> list[SpanHead]:
-        return cast(list[SpanHead], list(self._heads))
+    def heads(self) -> list[Head]:
+        return cast(list[Head], list(self._heads))
 
-    def add_head(self, head: SpanHead) -> None:
+    def add_head(self, head: Head) -> None:
         self._heads.append(head)
 
     def to_state(self) -> tuple[dict[str, Any], dict[str, Tensor]]:
         """JSON data and plain tensors, so that loading unpickles nothing."""
-        description: dict[str, Any] = {
-            "heads": [
-                {
-                    "width": len(h.centre),
-                    "labels": h.labels,
-                    "max_width": h.max_width,
-                    "ruled_out": sorted(h.ruled_out),
-                }
-                for h in self.heads
-            ]
-        }
+        description: dict[str, Any] = {"heads": [h.describe() for h in self.heads]}
         tensors = dict(self._own().state_dict())
         if self.reader is not None:
             description["reader"] = self.reader.project.out_features
@@ -70,7 +61,8 @@ class SpanNetwork(nn.Module):
             if width := description.get("reader"):
                 network.reader = Reader(network.encoder.width, width).to(device)
         for head in description["heads"]:
-            network.add_head(SpanHead(**head).to(device))
+            kind = SitnerHead if "margin_weight" in head else SpanHead
+            network.add_head(kind(**head).to(device))
         network._own().load_state_dict(own)
         return network
 

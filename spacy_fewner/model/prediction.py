@@ -1,22 +1,31 @@
 """From texts to their nested spans."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy
 import torch
 
 from .decoding import ScoredSpan, drop_crossing
-from .head import SpanHead
+from .head import Head
 from .passages import Encode, Text, group_passages
 
 _GROUP_WORDS = 4096
 
 
-@torch.inference_mode()
+class Hit(NamedTuple):
+    """A span that passed its threshold, with `Found`'s share for its label."""
+
+    text: int
+    head: int
+    span: ScoredSpan
+    share: float
+
+
 def predict_spans(
     texts: Sequence[Text],
     encode: Encode,
-    heads: Sequence[SpanHead],
+    heads: Sequence[Head],
     threshold_of: Callable[[str], float],
 ) -> list[list[ScoredSpan]]:
     """Find each text's spans, in reading order with outer ones first.
@@ -25,26 +34,8 @@ def predict_spans(
     nothing that the others find.
     """
     found: list[list[list[ScoredSpan]]] = [[[] for _ in heads] for _ in texts]
-    max_width = max(head.max_width for head in heads)
-    for group in group_passages(texts, max_width=max_width, budget=_GROUP_WORDS):
-        vectors = encode(group)
-        candidates = [passage.candidates for passage in group.passages]
-        rows = torch.from_numpy(group.place(candidates)).to(vectors.device)
-        spans = numpy.concatenate(candidates)
-        owners = numpy.repeat(
-            [passage.text for passage in group.passages], list(map(len, candidates))
-        )
-        for number, head in enumerate(heads):
-            thresholds = vectors.new_tensor(list(map(threshold_of, head.labels)))
-            hits, labels, scores = (
-                tensor.tolist() for tensor in head.find(vectors, rows, thresholds)
-            )
-            for owner, (start, end), label, score in zip(
-                owners[hits].tolist(), spans[hits].tolist(), labels, scores, strict=True
-            ):
-                if end - start <= head.max_width or texts[owner].suggested is not None:
-                    span = ScoredSpan(start, end, head.labels[label], score)
-                    found[owner][number].append(span)
+    for hit in find_hits(texts, encode, heads, threshold_of):
+        found[hit.text][hit.head].append(hit.span)
     return [
         sorted(
             (
@@ -56,3 +47,31 @@ def predict_spans(
         )
         for by_head in found
     ]
+
+
+@torch.inference_mode()
+def find_hits(
+    texts: Sequence[Text],
+    encode: Encode,
+    heads: Sequence[Head],
+    threshold_of: Callable[[str], float],
+) -> Iterator[Hit]:
+    """Every span that reaches its threshold, whether or not it clashes with others."""
+    max_width = max(head.max_width for head in heads)
+    for group in group_passages(texts, max_width=max_width, budget=_GROUP_WORDS):
+        vectors = encode(group)
+        candidates = [passage.candidates for passage in group.passages]
+        rows = torch.from_numpy(group.place(candidates)).to(vectors.device)
+        spans = numpy.concatenate(candidates)
+        owners = numpy.repeat(
+            [passage.text for passage in group.passages], list(map(len, candidates))
+        )
+        for number, head in enumerate(heads):
+            thresholds = vectors.new_tensor(list(map(threshold_of, head.labels)))
+            hits, *columns = (x.tolist() for x in head.find(vectors, rows, thresholds))
+            for owner, (start, end), label, score, share in zip(
+                owners[hits].tolist(), spans[hits].tolist(), *columns, strict=True
+            ):
+                if end - start <= head.max_width or texts[owner].suggested is not None:
+                    span = ScoredSpan(start, end, head.labels[label], score)
+                    yield Hit(owner, number, span, share)

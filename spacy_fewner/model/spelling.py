@@ -1,11 +1,17 @@
 """A word's letter sequences, hashed so that no vocabulary has to be kept."""
 
 import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import torch
 
 NGRAM_BUCKETS = 2**14
 NGRAMS_A_WORD = 32
+SPELLING_WIDTH = 512
 
 
+@lru_cache(2**16)
 def ngram_ids(word: str) -> list[int]:
     """Ids for the word and its runs of three and four letters, padded with zeros."""
     word = f"<{word[:NGRAMS_A_WORD]}>"
@@ -15,3 +21,13 @@ def ngram_ids(word: str) -> list[int]:
         for gram in [word, *grams][:NGRAMS_A_WORD]
     ]
     return ids + [0] * (NGRAMS_A_WORD - len(ids))
+
+
+def spelling_vectors(words: Sequence[str], device: torch.device) -> torch.Tensor:
+    """Unit vectors with no weights to learn, close for words that are spelt alike."""
+    ids = torch.tensor([ngram_ids(word.lower()) for word in words], device=device)
+    # With a sign for each sequence, those that share a place cancel on average.
+    signs = (ids > 0) * (1.0 - 2 * (ids // SPELLING_WIDTH % 2))
+    vectors = signs.new_zeros(len(words), SPELLING_WIDTH)
+    vectors.scatter_add_(1, ids % SPELLING_WIDTH, signs)
+    return torch.nn.functional.normalize(vectors, dim=1)

@@ -1,25 +1,27 @@
 """Teach a head from span targets."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import numpy
 import torch
 from torch.nn import functional
 
-from ..model.head import SpanHead
-from ..model.passages import Encode, Group, Text, group_passages, starting_in_core
+from ..model.head import Head, SpanHead
+from ..model.passages import Encode, Group, Text, group_passages
+from ..model.sitner_head import SitnerHead
 from ..records import is_fully_marked
-from .loss import span_loss
+from .loss import Judged, span_loss
+from .sitner.loss import sitner_loss
 from .targets import SpanTargets
 
 # Gradients add up over groups of this size, which bounds a step's memory.
 _GROUP_WORDS = 1024
-_PROTOTYPE_MENTIONS = 20
 _UNMARKED_WEIGHT = 0.03
 
 
 def accumulate_gradients(
-    head: SpanHead,
+    head: Head,
     texts: Sequence[Text],
     targets: Sequence[SpanTargets],
     encode: Encode,
@@ -36,10 +38,14 @@ def accumulate_gradients(
     total = 0.0
     for group in group_passages(texts, max_width=head.max_width, budget=_GROUP_WORDS):
         vectors = functional.dropout(encode(group), dropout)
-        known = judged_spans(
+        judged = judged_spans(
             group, targets, head.labels, unmarked_weight, vectors.device
         )
-        loss = span_loss(head, vectors, *known) / n_words
+        if isinstance(head, SitnerHead):
+            words = [word for passage in group.passages for word in passage.words]
+            loss = sitner_loss(head, vectors, judged, words=words) / n_words
+        else:
+            loss = span_loss(cast(SpanHead, head), vectors, judged) / n_words
         torch.autograd.backward(loss)
         total += loss.item()
     return total
@@ -51,21 +57,21 @@ def judged_spans(
     labels: Sequence[str],
     unmarked_weight: float,
     device: torch.device,
-) -> list[torch.Tensor]:
-    """The group's candidates, the classes that each is allowed, and their weights."""
+) -> Judged:
+    """The group's candidates, with what the targets say of each."""
     verdicts = [
         targets[passage.text].judge(passage.candidates, labels)
         for passage in group.passages
     ]
-    allowed, weights, unmarked = map(numpy.concatenate, zip(*verdicts, strict=True))
+    allowed, firmness, unmarked = map(numpy.concatenate, zip(*verdicts, strict=True))
     spans = group.place([passage.candidates for passage in group.passages])
-    if unmarked_weight:
-        presumed = numpy.zeros_like(allowed[unmarked])
-        presumed[:, 0] = True
-        spans = numpy.concatenate([spans, spans[unmarked]])
-        allowed = numpy.concatenate([allowed, presumed])
-        weights = numpy.concatenate([weights, weights[unmarked] * unmarked_weight])
-    return [torch.from_numpy(x).to(device) for x in (spans, allowed, weights)]
+    # An unmarked span comes twice: once as undecided, and once as a faint negative.
+    again = unmarked.nonzero()[0] if unmarked_weight else []
+    rows = numpy.r_[: len(spans), again].astype(int)
+    allowed, weights = allowed[rows], numpy.ones(len(rows), numpy.float32)
+    allowed[len(spans) :, 1:], weights[len(spans) :] = False, unmarked_weight
+    columns = spans[rows], allowed, firmness[rows], weights
+    return Judged(*(torch.from_numpy(column).to(device) for column in columns))
 
 
 def unmarked_weight_for(
@@ -82,56 +88,3 @@ def unmarked_weight_for(
         if all(is_fully_marked(target.complete, label) for label in labels)
     )
     return 0.0 if 2 * fully_marked >= sum(sizes) else _UNMARKED_WEIGHT
-
-
-@torch.no_grad()
-def start_head(
-    labels: Sequence[str],
-    texts: Sequence[Text],
-    targets: Sequence[SpanTargets],
-    encode: Encode,
-    *,
-    max_width: int,
-) -> SpanHead:
-    """Make a head whose prototypes are the mean vectors of the labels' mentions."""
-    encoded = [
-        (group, encode(group))
-        for group in group_passages(texts, max_width=max_width, budget=_GROUP_WORDS)
-    ]
-    words = torch.cat([vectors for _, vectors in encoded])
-    head = SpanHead(words.shape[1], labels, max_width).to(words.device)
-    # An encoder's vectors share a large common part, which would flatten the cosines.
-    head.centre.copy_(words.mean(dim=0))
-    for label, prototype in zip(labels, head.prototypes, strict=True):
-        mentions = torch.cat(
-            [
-                head.span_vectors(
-                    vectors, _mentions(group, targets, label).to(words.device)
-                )
-                for group, vectors in encoded
-            ]
-        )
-        if (total := mentions.sum(dim=0)).any():
-            prototype.copy_(functional.normalize(total, dim=0))
-    return head
-
-
-def prototype_sample(targets: Sequence[SpanTargets]) -> list[int]:
-    """The indices of a few texts that between them show every label well."""
-    seen: dict[str, int] = {}
-    sample = []
-    for index, target in enumerate(targets):
-        if any(seen.get(s.label, 0) < _PROTOTYPE_MENTIONS for s in target.positive):
-            sample.append(index)
-            for span in target.positive:
-                seen[span.label] = seen.get(span.label, 0) + 1
-    return sample
-
-
-def _mentions(group: Group, targets: Sequence[SpanTargets], label: str) -> torch.Tensor:
-    spans = []
-    for passage in group.passages:
-        own = [s[:2] for s in targets[passage.text].positive if s.label == label]
-        bounds = numpy.array(own, numpy.int64).reshape(-1, 2)
-        spans.append(starting_in_core(bounds, passage.window))
-    return torch.from_numpy(group.place(spans))

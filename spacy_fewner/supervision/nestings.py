@@ -32,4 +32,5 @@ def ruled_out_nestings(
         marked = [label for label in labels if is_fully_marked(target.complete, label)]
         chances.update((s.label, inner) for s in target.positive for inner in marked)
     frequent = {pair for pair, count in chances.items() if count >= _ENOUGH_MENTIONS}
-    return frequent - seen_nestings(targets)
+    # Within its own label, a span is nearly always a rival guess at the same name.
+    return (frequent | {(label, label) for label in labels}) - seen_nestings(targets)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..model.head import SpanHead
+from ..model.head import Head, SpanHead
 from ..model.passages import Encode, Text, text_vectors
 from .alignment import choose_max_width
-from .learning import accumulate_gradients, start_head, unmarked_weight_for
+from .learning import accumulate_gradients, unmarked_weight_for
+from .nestings import ruled_out_nestings
+from .starting import start_head
 from .targets import SpanTargets
 
 _STEPS = 120
@@ -23,15 +25,15 @@ def train_new_head(
     texts: Sequence[Text],
     targets: Sequence[SpanTargets],
     encode: Encode,
-    trained: SpanHead,
+    trained: Head,
 ) -> SpanHead:
     """Train a head on frozen vectors, starting from the boundaries `trained` knows."""
     with torch.no_grad():
         vectors = text_vectors(texts, encode)
-    head = start_head(
-        labels, texts, targets, _lookup(vectors), max_width=choose_max_width(targets)
-    )
-    head.load_state_dict(trained.state_dict() | {"prototypes": head.prototypes})
+    width = choose_max_width(targets)
+    head = SpanHead(trained.parts, labels, width, ruled_out_nestings(targets, labels))
+    start_head(lambda _: head, texts, targets, _lookup(vectors))
+    head.finder.adopt(trained.finder.state_dict())
     optimizer = torch.optim.AdamW(head.parameters(), _LEARN_RATE)
     unmarked_weight = unmarked_weight_for(texts, targets, labels)
     for _ in range(_STEPS):

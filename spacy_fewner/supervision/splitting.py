@@ -65,6 +65,5 @@ def _cuts(
 def _shifted(spans: list[Mention], start: int, end: int) -> tuple[Mention, ...]:
     first, last = (bisect_left(spans, x, key=lambda s: s.start) for x in (start, end))
     return tuple(
-        Mention(span.start - start, span.end - start, span.label)
-        for span in spans[first:last]
+        span.moved(span.start - start, span.end - start) for span in spans[first:last]
     )

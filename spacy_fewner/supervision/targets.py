@@ -12,7 +12,7 @@ from ..records import Completeness, is_fully_marked
 
 
 class Labelled(NamedTuple):
-    """Words `start:end` with a label. `weight` scales its share of the loss."""
+    """Words `start:end` with a label. `weight` is how firmly the label is taught."""
 
     start: int
     end: int
@@ -21,7 +21,7 @@ class Labelled(NamedTuple):
 
 
 class Verdicts(NamedTuple):
-    """For n candidates, the classes that each may belong to, and its weight.
+    """For n candidates, the classes that each may belong to, and its label's weight.
 
     `allowed` is (n, 1 + labels), and its first column is "no entity". A positive
     allows one label, a negative only the first column, an unknown span everything.
@@ -29,7 +29,7 @@ class Verdicts(NamedTuple):
     """
 
     allowed: NDArray[numpy.bool_]
-    weights: NDArray[numpy.float32]
+    label_weights: NDArray[numpy.float32]
     unmarked: NDArray[numpy.bool_]
 
 

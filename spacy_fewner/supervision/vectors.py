@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from ..formats.files import replacing
 from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.source import source_file
 from ..model.windows import tile
 from ..progress import progress_bar
 
@@ -28,9 +30,16 @@ class VectorStore:
         self.known: dict[Words, Tensor] = {}
 
     def fill(
-        self, texts: Sequence[Sequence[str]], device: torch.device, cache: str | None
+        self,
+        texts: Sequence[Sequence[str]],
+        device: torch.device,
+        cache: str | None,
+        encoder: WordEncoder | None = None,
     ) -> list[Tensor]:
-        """Each text's vectors. A `cache` folder keeps them, so a run can resume."""
+        """Each text's vectors. A `cache` folder keeps them, so a run can resume.
+
+        Pass the untuned `encoder` if it is loaded already.
+        """
         keys = [tuple(words) for words in texts]
         folder = Path(cache, f"vectors-{self._encoder_digest()}") if cache else None
         wanted = {_digest(key): key for key in keys if key not in self.known}
@@ -45,7 +54,7 @@ class VectorStore:
         if wanted:
             # Loading draws random numbers, and a cache must not change the model.
             with torch.random.fork_rng():
-                encoder = WordEncoder.from_pretrained(self.settings, device)
+                encoder = encoder or WordEncoder.from_pretrained(self.settings, device)
             for batch in encode_in_batches(encoder, list(wanted.values())):
                 self.known |= batch
                 if folder:
@@ -53,14 +62,13 @@ class VectorStore:
         return [self.known[key] for key in keys]
 
     def _encoder_digest(self) -> str:
-        name, depth, window = (
-            self.settings.name,
-            self.settings.depth,
-            self.settings.window,
-        )
+        own = self.settings
         # A folder may be retrained under the same name.
-        stamps = sorted(file.stat().st_mtime_ns for file in Path(name).glob("*.*"))
-        return _digest([name, stamps, depth, window])
+        stamps = sorted(file.stat().st_mtime_ns for file in Path(own.name).glob("*.*"))
+        identity = [own.name, stamps, own.depth, own.window]
+        if own.source:
+            identity.append(zlib.crc32(source_file(own.source).read_bytes()))
+        return _digest(identity) + ("-enriched" if own.enrich else "")
 
 
 @torch.no_grad()

@@ -12,9 +12,12 @@ from ..errors import InputError
 
 DEFAULT_RECIPE = "few-shot"
 DICTIONARY_RECIPE = "dictionary"
+SELF_TRAINING_RECIPE = "self-training"
 
 _BUILDS_ON = {
     DICTIONARY_RECIPE: "many-examples",
+    "dictionary-self-training": DICTIONARY_RECIPE,
+    "sitner": SELF_TRAINING_RECIPE,
     "cupul-stacked": DICTIONARY_RECIPE,
     "cupul-xlmr": DICTIONARY_RECIPE,
 }

@@ -12,11 +12,23 @@ from thinc.api import Config
 from ..components.corpus import Corpus
 from ..components.factories import CLASSIFIER, PU_TRAINER
 from ..errors import InputError
+from ..formats.reading import check_apart
 from ..model.huggingface import check_encoder
 from .budget import scale_to_data, set_steps
-from .config import DEFAULT_RECIPE, DICTIONARY_RECIPE, load_recipe
+from .config import DEFAULT_RECIPE, DICTIONARY_RECIPE, SELF_TRAINING_RECIPE, load_recipe
 
 _DEV_EVALUATIONS = 4
+# The options that name a path, each with what a config needs to make use of it.
+_PATHS = {
+    "examples": "",
+    "dev": "",
+    "cache": "",
+    "dictionary": "a dictionary_matcher",
+    "exclude": "--dictionary",
+    "texts": "a pu_trainer or a pseudo_label_augmenter",
+    "pseudo_labels": "self-training on --texts",
+    "descriptions": "the default classifier",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,9 @@ class TrainingOptions:
     dictionary: Path | None = None
     texts: Path | None = None
     exclude: Path | None = None
+    descriptions: Path | None = None
+    pseudo_labels: Path | None = None
+    source: str | None = None
     cache: Path | None = None
     dev: Path | None = None
     config: str | None = None
@@ -45,17 +60,14 @@ class TrainingOptions:
                 "There is nothing to learn from. Give --examples, or --dictionary "
                 "and --texts, or all three."
             )
-        if not self.dictionary and (self.texts or self.exclude):
-            raise InputError(
-                "--texts and --exclude go with --dictionary. Give a list of "
-                "names too, or leave them out."
-            )
 
     @property
     def recipe(self) -> str:
-        if self.config or not self.dictionary:
-            return self.config or DEFAULT_RECIPE
-        return DICTIONARY_RECIPE if self.texts else "few-shot-and-matcher"
+        if self.config:
+            return self.config
+        if self.dictionary:
+            return DICTIONARY_RECIPE if self.texts else "few-shot-and-matcher"
+        return SELF_TRAINING_RECIPE if self.texts else DEFAULT_RECIPE
 
 
 def build_config(options: TrainingOptions) -> Config:
@@ -75,6 +87,8 @@ def build_config(options: TrainingOptions) -> Config:
         config["nlp"]["lang"] = _known_language(options.lang)
     if options.encoder:
         _set_encoder(config, classifier, options.encoder)
+    if options.source:
+        _set_source(classifier, options.source)
     if options.spans_key:
         for section in (
             config.get("vars", {}),
@@ -92,6 +106,8 @@ def build_config(options: TrainingOptions) -> Config:
     reader = {"train": config.interpolate()["corpora"]["train"]}
     corpus = spacy.registry.resolve(reader)["train"]
     steps = scale_to_data(config, corpus) if isinstance(corpus, Corpus) else None
+    if options.dev:
+        steps = steps or config["training"]["max_steps"]
     if steps := options.steps or steps:
         set_steps(config, steps, evaluations=_DEV_EVALUATIONS if options.dev else 1)
     return config
@@ -99,18 +115,27 @@ def build_config(options: TrainingOptions) -> Config:
 
 def _set_paths(config: Config, options: TrainingOptions) -> None:
     paths = config["paths"]
-    if ("dictionary" in paths) != bool(options.dictionary):
-        raise InputError(
-            f"The config {options.recipe} "
-            f"{'has no use for' if options.dictionary else 'needs'} --dictionary. "
-            "Leave --config out, and the right recipe is chosen."
-        )
-    for name in ("examples", "dev", "dictionary", "texts", "exclude", "cache"):
-        if path := getattr(options, name):
-            # In a config, a dollar sign would start a variable.
-            paths["train" if name == "examples" else name] = str(path).replace(
-                "$", "$$"
+    for name in ("dictionary", "texts"):
+        if name in paths and not getattr(options, name):
+            raise InputError(
+                f"The config {options.recipe} needs --{name}. Give it, or leave "
+                "--config out, and the right recipe is chosen."
             )
+    for name, companion in _PATHS.items():
+        if not (path := getattr(options, name)):
+            continue
+        key = "train" if name == "examples" else name
+        if companion and key not in paths:
+            raise InputError(
+                f"The config {options.recipe} has no use for --{name.replace('_', '-')}"
+                f", which goes with {companion}. Leave it out, or change --config."
+            )
+        # In a config, a dollar sign would start a variable.
+        paths[key] = str(path).replace("$", "$$")
+    if options.pseudo_labels:
+        inputs = options.examples, options.texts, options.dev, options.dictionary
+        for path in filter(None, inputs):
+            check_apart(path, options.pseudo_labels)
 
 
 def _override(config: Config, override: str) -> None:
@@ -146,6 +171,13 @@ def _set_encoder(config: Config, classifier: dict[str, Any], encoder: str) -> No
         config["components"]["transformer"]["model"]["name"] = encoder
     else:
         raise InputError("This config has no transformer. Leave --encoder out.")
+
+
+def _set_source(classifier: dict[str, Any], source: str) -> None:
+    if "source" not in classifier["model"]:
+        raise InputError("This config's model takes no source weights. Drop --source.")
+    is_none = source.lower() == "none"
+    classifier["model"]["source"] = None if is_none else source.replace("$", "$$")
 
 
 def _known_language(lang: str) -> str:

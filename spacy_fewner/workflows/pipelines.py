@@ -11,7 +11,7 @@ from spacy.strings import StringStore
 from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
-from ..components.factories import CLASSIFIER, MATCHER, PU_TRAINER
+from ..components.factories import AUGMENTER, CLASSIFIER, MATCHER, PU_TRAINER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.docs import predictions_of
@@ -23,6 +23,7 @@ _NEED_NO_STRINGS = {
     CLASSIFIER,
     MATCHER,
     PU_TRAINER,
+    AUGMENTER,
     "transformer",
     "tok2vec",
     "doc_cleaner",

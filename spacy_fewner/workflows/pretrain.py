@@ -24,6 +24,8 @@ from ..words import split_into_words, word_offsets
 from .pipelines import use_device
 
 _RANK = 32
+# Part of the way back to the plain encoder suits other domains better.
+_KEPT = 0.65
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def pretrain(options: SourceOptions, output: Path, *, gpu_id: int = -1) -> None:
     else:
         steps = plan_batches(corpora, options.words, draw)
     use_device(gpu_id)
-    settings = build_span_model(rank=_RANK, tuning="lora").settings
+    settings = build_span_model(
+        rank=_RANK, tuning="lora", source=None, enrich=False
+    ).settings
     assert settings
     settings = replace(settings, name=options.encoder or settings.name)
     torch.manual_seed(options.seed)
@@ -59,20 +63,15 @@ def pretrain(options: SourceOptions, output: Path, *, gpu_id: int = -1) -> None:
     job = hashlib.sha256(repr((settings, corpora, steps)).encode()).hexdigest()[:12]
     checkpoint = output.with_suffix(f".{job}.checkpoint")
     train_source(learner, steps, checkpoint, seed=options.seed)
-    weights = encoder.transformer.state_dict()
-    head = learner.head.state_dict()
-    SourceWeights(
-        settings.name,
-        encoder.transformer.config.num_hidden_layers,
-        {name: tensor for name, tensor in weights.items() if "lora_" in name},
-        {name: head[name] for name in head.keys() - {"prototypes", "centre"}},
-    ).save(output)
+    finder = learner.head.finder.state_dict()
+    SourceWeights.of(encoder.transformer, finder, _KEPT).save(output)
     checkpoint.unlink(missing_ok=True)
 
 
 def _read_corpora(options: SourceOptions, output: Path) -> list[SourceCorpus]:
     """Inputs that have the same labels, such as a corpus's splits, count as one."""
     corpora: dict[object, SourceCorpus] = {}
+    problems = []
     for path in dict.fromkeys([*options.corpora, *options.partial]):
         check_apart(path, output)
         partial = path in options.partial
@@ -85,8 +84,12 @@ def _read_corpora(options: SourceOptions, output: Path) -> list[SourceCorpus]:
                     alignment = align(excerpt, words)
                     corpus.texts.append(split_into_words(excerpt.text))
                     corpus.targets.append(alignment.targets)
-                    for problem in alignment.problems:
-                        print(problem)
+                    problems += alignment.problems
+    if problems:
+        print(
+            f"{len(problems):,} spans cannot be learnt in full, and `fewner check` "
+            f"lists them. The first: {problems[0]}"
+        )
     usable = [corpus for corpus in corpora.values() if corpus.labels]
     if not usable:
         raise InputError("There is nothing to learn from. Give labelled corpora.")

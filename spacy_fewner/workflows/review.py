@@ -22,8 +22,8 @@ from ..lexicon.folding import Folding
 from ..lexicon.matching import Lexicon
 from ..nesting import crossing_pair
 from ..records import Mention, Record
+from ..supervision.splitting import split_record
 from .annotate import annotated
-from .excerpts import excerpts_of
 from .pipelines import load_pipeline
 
 NAMES_FILE = "names.xlsx"
@@ -107,7 +107,7 @@ def _sentences(records: Iterable[Record]) -> Iterator[Record]:
     """Each distinct sentence, on one line."""
     seen = {""}
     for record in records:
-        for excerpt in excerpts_of(record, SENTENCE_WORDS):
+        for excerpt in split_record(record, max_words=SENTENCE_WORDS):
             text = re.sub(r"\s", " ", excerpt.text.strip())
             shift = len(excerpt.text) - len(excerpt.text.lstrip())
             if _squeezed(text) not in seen:

@@ -1,1 +1,1 @@
-"""SiTNER: margins, their loss, and pseudo data made by insertion. See docs/papers.md."""
+"""SiTNER: margins, their loss, and pseudo data made by insertion."""

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...model.sitner_head import TEMPERATURE, SitnerHead
+from ..loss import Judged
 from .margins import class_means, decision_margins, margin_loss
 from .negatives import sample_negatives
 
@@ -15,29 +16,26 @@ _NEGATIVES_KEPT = 512
 
 
 def sitner_loss(
-    head: SitnerHead,
-    vectors: Tensor,
-    spans: Tensor,
-    allowed: Tensor,
-    weights: Tensor,
-    *,
-    words: Sequence[str],
+    head: SitnerHead, vectors: Tensor, judged: Judged, *, words: Sequence[str]
 ) -> Tensor:
     """As `span_loss`, but only spans whose class is certain take part."""
+    spans, allowed, label_weights, weights = judged
     is_certain, classes = allowed.sum(dim=1) == 1, allowed.int().argmax(dim=1)
     entities = (is_certain & (classes > 0)).nonzero().squeeze(1)
     others = (is_certain & (classes == 0)).nonzero().squeeze(1)
     sampled = sample_negatives(spans[others], spans[entities], words=len(vectors))
     rows = torch.cat([entities, others[sampled]])
-    own, classes = head.span_vectors(vectors, spans[rows]), classes[rows]
+    own, classes = head.candidate_vectors(vectors, spans[rows]), classes[rows]
     cosines = own @ head.prototypes.T
     # The paper's loss vanishes outside all other margins, so cross-entropy joins it.
     losses = functional.cross_entropy(cosines / TEMPERATURE, classes, reduction="none")
     losses = losses + head.margin_weight * margin_loss(cosines, classes, head.margins)
     # A mention is known by its words and neighbours, so a repeat replaces it.
     keys = [tuple(words[max(a - 1, 0) : b + 1]) for a, b in spans[rows].tolist()]
-    remember(head, keys, own.detach(), classes)
-    return losses @ weights[rows]
+    # Prototypes that followed the gates of their mentions would drift into O's.
+    members = [head.span_vectors(vectors, spans[entities]), own[len(entities) :]]
+    remember(head, keys, torch.cat(members).detach(), classes)
+    return losses @ (weights * label_weights)[rows]
 
 
 def remember(

@@ -8,17 +8,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ...model.encoder import WordEncoder
-from ...model.head import COSINE_SCALE, SpanHead
+from ...model.head import SpanHead, span_means, unit
 from ...model.passages import Text, group_passages
 from ..alignment import MIN_WIDTH
-from ..label_names import spell_out
 from ..learning import judged_spans, unmarked_weight_for
 from ..loss import span_loss
+from ..starting import mention_rows, spell_out
 from ..targets import SpanTargets
 from .batches import SourceCorpus, Step
 
 _ANY = "entity"
 _DROPOUT = 0.1
+_COSINE_SCALE = 15.0
 _NAME_WEIGHT = 0.5
 _CENTRE_RATE = 0.05
 
@@ -34,7 +35,7 @@ class SourceLearner(nn.Module):
     def __init__(self, encoder: WordEncoder, corpora: Sequence[SourceCorpus]) -> None:
         super().__init__()
         self.encoder, self.corpora = encoder, corpora
-        self.head = SpanHead(encoder.width, [_ANY], MIN_WIDTH)
+        self.head = SpanHead(encoder.parts, [_ANY], MIN_WIDTH)
         self.prototypes = nn.ParameterList(
             torch.zeros(len(corpus.labels), encoder.width) for corpus in corpora
         )
@@ -78,23 +79,21 @@ class SourceLearner(nn.Module):
         weight = unmarked_weight_for(plain, unlabelled, [_ANY])
         loss = vectors.new_zeros(())
         for group in group_passages(plain, max_width=MIN_WIDTH, budget=len(vectors)):
-            known = judged_spans(group, unlabelled, [_ANY], weight, vectors.device)
-            loss = loss + span_loss(self.head, group.look_up(own), *known)
+            judged = judged_spans(group, unlabelled, [_ANY], weight, vectors.device)
+            loss = loss + span_loss(self.head, group.look_up(own), judged)
         return loss
 
     def _mentions(
         self, corpus: SourceCorpus, indices: list[int], vectors: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The unit vectors of the texts' mentions, and their labels' indices."""
-        rows, offset = [], 0
-        for index in indices:
-            rows += [
-                (offset + start, offset + end, corpus.labels.index(label))
-                for start, end, label, _ in corpus.targets[index].positive
-            ]
-            offset += len(corpus.texts[index])
-        table = torch.tensor(rows, dtype=torch.long, device=vectors.device).view(-1, 3)
-        return self.head.span_vectors(vectors, table[:, :2]), table[:, 2]
+        spans, labels = mention_rows(
+            [Text(corpus.texts[index]) for index in indices],
+            [corpus.targets[index] for index in indices],
+            corpus.labels,
+            vectors.device,
+        )
+        return unit(span_means(vectors, spans) - self.head.centre), labels
 
     def _name_vectors(self, labels: list[str]) -> Tensor:
         names = list(map(spell_out, labels))
@@ -111,12 +110,12 @@ class SourceLearner(nn.Module):
         if step.support:
             return sums
         is_new = ~learnt.any(dim=1)
-        learnt.data[is_new] = functional.normalize(sums.detach()[is_new], dim=1)
+        learnt.data[is_new] = unit(sums.detach()[is_new])
         prototypes: Tensor = learnt
         return prototypes
 
 
 def _typing_loss(mentions: Tensor, labels: Tensor, prototypes: Tensor) -> Tensor:
-    logits = COSINE_SCALE * mentions @ functional.normalize(prototypes, dim=1).T
+    logits = _COSINE_SCALE * mentions @ unit(prototypes).T
     logits = logits.masked_fill(~prototypes.any(dim=1), -torch.inf)
     return functional.cross_entropy(logits, labels, reduction="sum")

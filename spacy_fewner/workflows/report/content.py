@@ -9,7 +9,7 @@ from ...evaluation.mistakes import KINDS, Mistake, mistakes_in
 from ...formats.reading import check_apart, read_labelled, read_texts
 from ...formats.source import ORDINARY, Layout
 from ...records import Mention, Record
-from ..excerpts import excerpts_of
+from ...supervision.splitting import split_record
 from .page import write_page
 
 MAX_CHARACTERS = 20_000_000
@@ -69,7 +69,9 @@ def report(
             "spans": [_span(span) for span in excerpt.spans],
         }
         for record, spans in predicted
-        for excerpt in excerpts_of(Record(record.text, spans), _PASSAGE_WORDS)
+        for excerpt in split_record(
+            Record(record.text, spans), max_words=_PASSAGE_WORDS
+        )
     ]
     write_page(output, content)
 

@@ -1,0 +1,1 @@
+"""Self-training: a teacher's predictions on raw text become a student's targets."""
