@@ -24,6 +24,9 @@ directories: ["assets", "configs", "corpus", "training", "metrics", "packages"]
 
 workflows:
   all: ["prepare", "train", "evaluate", "package"]
+  # These two need `spacy project assets` first, and take about an hour each.
+  source: ["prepare-source", "pretrain"]
+  benchmark: ["prepare-tasks", "measure"]
 
 commands:
   - name: "prepare"
@@ -59,11 +62,43 @@ commands:
     deps: ["training/model"]
     outputs_no_cache: ["packages/${vars.lang}_${vars.name}-${vars.version}/dist"]
 
+  - name: "prepare-source"
+    help: "Convert the public corpora that source training uses"
+    script: ["python scripts/prepare_corpora.py source"]
+
+  - name: "pretrain"
+    help: "Train source weights, as the built-in ones were"
+    script:
+      - >-
+        python -m spacy_fewner pretrain --output training/source.safetensors
+        corpus/source/crossner_ai.jsonl.gz corpus/source/crossner_literature.jsonl.gz
+        corpus/source/crossner_music.jsonl.gz corpus/source/crossner_politics.jsonl.gz
+        corpus/source/crossner_science.jsonl.gz corpus/source/litbank.jsonl.gz
+        corpus/source/multiconer2_en.jsonl.gz corpus/source/newseye_fr.jsonl.gz
+        corpus/source/newseye_sv.jsonl.gz corpus/source/wikigold.jsonl.gz
+        --partial corpus/source/fewnerd_dev.jsonl.gz
+        --partial corpus/source/fewnerd_test.jsonl.gz
+        --seed ${vars.seed} --gpu-id ${vars.gpu_id}
+    deps: ["corpus/source"]
+    outputs: ["training/source.safetensors"]
+
+  - name: "prepare-tasks"
+    help: "Draw few-shot tasks from the public corpora"
+    script: ["python scripts/prepare_corpora.py fewshot"]
+
+  - name: "measure"
+    help: "Run the few-shot benchmark on those tasks, and print its tables"
+    script:
+      - "python scripts/benchmark_few_shot.py corpus/fewshot"
+      - "python scripts/report_few_shot.py results/few-shot-test"
+
 # The demo data ship with the project. `spacy project assets` fetches the public
-# corpora, which no command above needs. docs/corpora.md has their credits and licences.
+# corpora, which `all` does not need. docs/corpora.md has their credits and licences.
 assets:
   - dest: "assets/examples.jsonl"
     description: "Demo examples, model-written and model-labelled"
+  - dest: "assets/texts.jsonl"
+    description: "Demo raw text, model-written"
   - dest: "assets/names.tsv"
     description: "Demo dictionary, model-written"
   - dest: "assets/test.jsonl"

@@ -18,6 +18,8 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
+from cached_vectors import use_cached_vectors
+
 from spacy_fewner.components.raw_text import MAX_RAW_WORDS, sample_raw_text
 from spacy_fewner.formats.dictionary import read_dictionary
 from spacy_fewner.formats.files import write_text
@@ -28,7 +30,6 @@ from spacy_fewner.lexicon.matching import Lexicon
 from spacy_fewner.nesting import flat_view
 from spacy_fewner.records import Mention, Record
 from spacy_fewner.supervision.splitting import EXCERPT_WORDS, split_record
-from spacy_fewner.words import split_into_words
 from spacy_fewner.workflows.options import TrainingOptions
 from spacy_fewner.workflows.pipelines import load_pipeline, predict_records
 from spacy_fewner.workflows.train import train
@@ -150,9 +151,7 @@ def predict(
         model = Path(work, "model")
         train(options_for(run, folder, Path(work), cache), model)
         nlp, classifier = load_pipeline(str(model), -1)
-        if classifier.model.is_frozen:
-            words = [split_into_words(record.text) for record in gold]
-            classifier.model.untuned_vectors(list(filter(None, words)), str(cache))
+        use_cached_vectors(classifier, gold, cache)
         return [spans for _, spans in predict_records(nlp, classifier.key, gold)]
 
 

@@ -16,11 +16,12 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cached_vectors import use_cached_vectors
+
 from spacy_fewner.formats.files import write_text
 from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.records import Mention, Record
 from spacy_fewner.supervision.splitting import EXCERPT_WORDS, split_record
-from spacy_fewner.words import split_into_words
 from spacy_fewner.workflows.options import TrainingOptions
 from spacy_fewner.workflows.pipelines import load_pipeline, predict_records
 from spacy_fewner.workflows.train import train
@@ -104,9 +105,7 @@ def measure(run: Run, folder: Path, split: str, cache: Path) -> dict[str, Any]:
         if pseudo.exists():
             result["pseudo_labels"] = pseudo_label_counts(pseudo, gold)
         nlp, classifier = load_pipeline(str(model), -1)
-        if classifier.model.is_frozen:
-            words = [split_into_words(record.text) for record in gold]
-            classifier.model.untuned_vectors(list(filter(None, words)), str(cache))
+        use_cached_vectors(classifier, gold, cache)
         # Spans are chosen by falling score, so one pass serves every threshold.
         default = classifier.threshold
         classifier.threshold = min(default, THRESHOLDS[0])
@@ -124,7 +123,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for run in plan():
         path = arguments.results / f"few-shot-{arguments.split}" / f"{run}.json"
-        if path.exists() or not any(fnmatch(str(run), x) for x in arguments.only):
+        is_wanted = any(fnmatch(str(run), x) for x in arguments.only)
+        if path.exists() or not (is_wanted and (arguments.data / run.task).is_dir()):
             continue
         print(f"--- {run}", flush=True)
         folder, cache = arguments.data / run.task, arguments.results / "cache"

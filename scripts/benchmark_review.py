@@ -20,6 +20,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from cached_vectors import use_cached_vectors
+
 from spacy_fewner.evaluation.selection import LOWEST_SCORE, most_informative
 from spacy_fewner.formats.files import write_text
 from spacy_fewner.formats.jsonl import json_line
@@ -87,13 +89,16 @@ class Experiment:
                 encoder=arguments.encoder,
                 steps=arguments.steps,
                 seed=self.seed,
+                cache=arguments.cache,
             )
             train(options, model)
             nlp, classifier = load_pipeline(str(model), -1)
         gold = list(read_labelled(self.task / f"{arguments.split}.jsonl"))
-        predicted = predict_records(
-            nlp, classifier.key, _sample(gold, arguments.scored, 0)
+        gold = _sample(gold, arguments.scored, 0)
+        use_cached_vectors(
+            classifier, gold + ([] if added else self.pool), arguments.cache
         )
+        predicted = predict_records(nlp, classifier.key, gold)
         result = {
             "f": score(predicted, classifier.labels)["f"],
             "words": _words(added),
@@ -127,6 +132,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="+", type=Path)
     parser.add_argument("--encoder")
+    parser.add_argument("--cache", type=Path, default=Path("results/cache"))
     parser.add_argument("--steps", type=int)
     parser.add_argument("--shots", type=int, default=5)
     parser.add_argument("--supports", type=int, nargs="+", default=[0])

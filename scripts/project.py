@@ -13,7 +13,11 @@ from pathlib import Path
 
 INPUTS = Path("corpus/inputs.json")
 TEST = Path("corpus/test.jsonl")
-DEMO = {"examples": "assets/examples.jsonl", "test": "assets/test.jsonl"}
+DEMO = {
+    "examples": "assets/examples.jsonl",
+    "texts": "assets/texts.jsonl",
+    "test": "assets/test.jsonl",
+}
 
 
 def fewner(*arguments: str | Path) -> None:

@@ -12,6 +12,8 @@ from ..supervision.splitting import EXCERPT_WORDS, split_record
 from ..words import split_into_words
 
 MAX_RAW_WORDS = 500_000
+# Reading stops at this many times the sample, so that no archive makes training slow.
+_MAX_READ_SAMPLES = 500
 
 
 def sample_raw_text(path: Path, max_words: int) -> list[Record]:
@@ -27,7 +29,8 @@ def _sample(path: Path, max_words: int, stamps: object) -> list[Record]:
     kept: list[tuple[float, int, int, str]] = []
     seen = set()
     total = size = 0
-    for record in read_texts(path):
+    records = read_texts(path)
+    for record in records:
         if hash(record.text) in seen:
             continue
         seen.add(hash(record.text))
@@ -37,12 +40,15 @@ def _sample(path: Path, max_words: int, stamps: object) -> list[Record]:
                 total, size = total + words, size + words
             while size > max_words and len(kept) > 1:
                 size -= heapq.heappop(kept)[2]
+        if total >= _MAX_READ_SAMPLES * max_words:
+            break
     if not kept:
         raise InputError(f"{path}: there is no text in it. Give the raw texts.")
     if size < total:
+        extent = "the first" if next(records, None) else "all"
         print(
-            f"{path} has {total:,} words, of which a sample of {size:,} is used. "
-            "corpora.train.max_words sets how many."
+            f"{path}: a sample of {size:,} words is used, drawn from {extent} "
+            f"{total:,}. corpora.train.max_words sets how many."
         )
     return [
         Record(text, complete=False, origin=str(path))

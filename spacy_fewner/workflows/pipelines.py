@@ -15,6 +15,7 @@ from ..components.factories import AUGMENTER, CLASSIFIER, MATCHER, PU_TRAINER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.docs import predictions_of
+from ..model.source import BUILT_IN
 from ..progress import progress_bar
 from ..records import Mention, Record
 
@@ -110,6 +111,10 @@ def save_pipeline(nlp: Language, folder: Path) -> None:
     others = [r for r in nlp.meta.get("requirements", []) if "fewner" not in r]
     nlp.meta["requirements"] = [*others, f"spacy_fewner>={version('spacy_fewner')}"]
     nlp.config["paths"].update(dict.fromkeys(nlp.config["paths"]))
+    for section in nlp.config["components"].values():
+        # The weights are merged by now, and only this machine knows their file.
+        if section.get("model", {}).get("source") not in (None, BUILT_IN):
+            section["model"]["source"] = Path(section["model"]["source"]).name
     nlp.to_disk(folder)
     # The vocabulary would give away every word of the training text. Static vectors
     # and other components may rely on it, but these do not.

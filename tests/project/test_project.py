@@ -29,7 +29,7 @@ def project(tmp_path):
 
 
 def test_all_runs_on_the_demo(project, encoder):
-    project("all", "--vars.encoder", encoder)
+    assert "Round 1: " in project("all", "--vars.encoder", encoder)
     report = json.loads((project.folder / "metrics" / "test.json").read_text())
     assert report["inner"]["gold"] > 0
     assert report["overlap"]["f"] > 0

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from spacy_fewner.model.head import SpanHead
-from spacy_fewner.supervision.loss import span_loss
+from spacy_fewner.supervision.loss import Judged, span_loss
 from spacy_fewner.supervision.targets import Labelled, SpanTargets
 
 
@@ -36,15 +36,22 @@ def test_an_unknown_span_allows_everything_in_complete_text():
 
 
 @pytest.mark.parametrize(
-    ("allowed", "probability"),
-    [([1, 0, 0], 0.25), ([0, 1, 0], 0.375), ([1, 0, 1], 0.625), ([1, 1, 1], 1.0)],
+    ("allowed", "label_weight", "probability"),
+    [
+        ([1, 0, 0], 1.0, 0.25),
+        ([0, 1, 0], 1.0, 0.375),
+        ([0, 1, 0], 0.0, 0.75),
+        ([1, 0, 1], 1.0, 0.625),
+        ([1, 1, 1], 1.0, 1.0),
+    ],
 )
-def test_the_loss_is_that_of_the_allowed_classes(allowed, probability):
+def test_the_loss_is_that_of_the_allowed_classes(allowed, label_weight, probability):
     # This head gives every span 0.75 for being an entity, split evenly by label.
-    head = SpanHead(4, ["A", "B"], 12).requires_grad_(False)
-    head.output.weight.zero_()
-    head.output.bias.fill_(math.log(3))
+    head = SpanHead([4], ["A", "B"], 12).requires_grad_(False)
+    head.finder.output.weight.zero_()
+    head.finder.output.bias.fill_(math.log(3))
     head.prototypes.fill_(1)
-    known = torch.tensor([[0, 2]]), torch.tensor([allowed]).bool(), torch.tensor([2.0])
-    loss = span_loss(head, torch.ones(3, 4), *known)
+    columns = [0, 2], list(map(bool, allowed)), label_weight, 2.0
+    judged = Judged(*(torch.tensor([column]) for column in columns))
+    loss = span_loss(head, torch.ones(3, 4), judged)
     assert loss.item() == pytest.approx(-2 * math.log(probability), abs=1e-5)

@@ -37,17 +37,29 @@ def test_segmentation_equals_trying_every_one(rows):
 
 
 def test_a_match_grows_but_is_never_cut_or_lost():
-    words = [["to", "Jehan", "de", "Poissy"], ["x"] * 14]
+    words = [["to", "Jehan", "de", "Poissy"], ["de"] * 3 + ["x"] * 11]
     person, place = frozenset(["PERS"]), frozenset(["LOC"])
     known = [[Known(1, 2, "jehan", person), Known(3, 4, "poissy", place)]]
-    corpus = MatchedCorpus(words, [*known, [Known(1, 13, "long", place)]])
+    corpus = MatchedCorpus(words, [*known, [Known(3, 14, "long", place)]])
     inside = torch.tensor([-9, 5, 5, 5] + [-9.0] * 14)
     first = torch.tensor([0, 5, -5, -5] + [5.0] * 14)
     last = torch.tensor([0, -5, -5, 5] + [5.0] * 14)
     labels = torch.tensor([[0.0, 3.0]] * 18)
     targets = voted_targets(corpus, Votes(inside, first, last, labels), 0, nested=True)
     assert targets[0].positive == [Labelled(1, 4, "PERS"), Labelled(3, 4, "LOC")]
-    assert targets[1].positive == [Labelled(1, 13, "LOC")]
+    assert targets[1].positive == [Labelled(3, 14, "LOC")]
+
+
+@pytest.mark.parametrize(("alone", "is_taught"), [(0, False), (2, True)])
+def test_an_unlinked_inner_match_must_mostly_stand_alone(alone, is_taught):
+    saint = Known(1, 2, "martin", frozenset(["PERS"]))
+    church = Known(0, 2, "saint martin", frozenset(["LOC"]))
+    words = [["Saint", "Martin"]] + [["to", "Martin"]] * alone
+    corpus = MatchedCorpus(words, [[church, saint]] + [[saint]] * alone)
+    no = torch.full([len(corpus.words)], -9.0)
+    votes = Votes(no, no, no, torch.zeros(len(no), 2))
+    targets = voted_targets(corpus, votes, 0, nested=True)
+    assert (Labelled(1, 2, "PERS") in targets[0].positive) == is_taught
 
 
 def test_held_out_terms_reveal_the_coverage_and_a_threshold():
@@ -74,5 +86,10 @@ def test_a_nesting_is_ruled_out_only_on_much_fully_marked_text():
     spans = [Labelled(0, 3, "A"), Labelled(2, 3, "B")]
     expected = {("A", "A"), ("B", "A"), ("B", "B")}
     assert ruled_out_nestings([SpanTargets(spans)] * 100, "AB") == expected
-    assert not ruled_out_nestings([SpanTargets(spans)] * 99, "AB")
-    assert not ruled_out_nestings([SpanTargets(spans, complete=False)] * 100, "AB")
+    for little in [SpanTargets(spans)] * 99, [SpanTargets(spans, complete=False)] * 100:
+        assert ruled_out_nestings(little, "AB") == {("A", "A"), ("B", "B")}
+
+
+def test_a_label_lies_within_itself_only_if_an_example_shows_it():
+    spans = [Labelled(0, 3, "A"), Labelled(2, 3, "A")]
+    assert ruled_out_nestings([SpanTargets(spans)], "AB") == {("B", "B")}

@@ -194,7 +194,7 @@ def test_much_text_is_sampled_throughout_and_says_so(tmp_path, capsys):
     assert len(numbers) == 100
     assert numbers == sorted(numbers)
     assert 400 < sum(numbers) / 100 < 600
-    assert "2,000 words, of which a sample of 200" in capsys.readouterr().out
+    assert "200 words is used, drawn from all 2,000" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("recipe", ["cupul-xlmr", "cupul-stacked"])

@@ -53,7 +53,7 @@ def test_the_tutorial(fewner, encoder, tmp_path, monkeypatch, packaged):
         read(Path(x))[0] for x in ("chronicle.xml", "chronicle-tagged.xml")
     )
     assert [record.text for record in after] == [record.text for record in before]
-    assert any(record.spans for record in after)
+    assert any(span.identifier.startswith("#") for r in after for span in r.spans)
     if packaged:
         (wheel,) = Path("packages/xx_chronicle-1.0.0/dist").glob("*.whl")
         with ZipFile(wheel) as archive:

@@ -11,7 +11,7 @@ from .voter import Votes
 
 _MAX_NAME_WORDS = 10
 _EDGE_WEIGHT = 2.0
-_CERTAIN = 30.0
+_CERTAIN = 1000.0
 
 Name = tuple[int, int]
 
