@@ -34,6 +34,7 @@ MODEL = "components.span_prototype_classifier.model"
 SYSTEMS: dict[str, tuple[str, list[str]]] = {
     "examples": ("few-shot", []),
     "texts": ("self-training", []),
+    "reader": ("many-examples", [f"{MODEL}.source=built-in", f"{MODEL}.enrich=true"]),
     "no-source": ("few-shot", [f"{MODEL}.source=null"]),
     "margin": ("self-training", [f"{AUGMENTER}.margin=true"]),
     **{
@@ -63,8 +64,8 @@ def plan() -> Iterator[Run]:
     for task in TASKS:
         for support in supports:
             yield from (Run(task, system, support) for system in ("examples", "texts"))
-    yield from (Run("nerel", system, "5shot-0") for system in list(SYSTEMS)[2:])
-    yield Run("nerel", "examples", "train")
+    yield from (Run("nerel", system, "5shot-0") for system in list(SYSTEMS)[3:])
+    yield from (Run("nerel", system, "train") for system in ("examples", "reader"))
 
 
 def f1(gold: list[Record], found: Sequence[Sequence[Mention]], least: float) -> float:
@@ -96,7 +97,7 @@ def measure(run: Run, folder: Path, split: str, cache: Path) -> dict[str, Any]:
     result: dict[str, Any] = {}
     with tempfile.TemporaryDirectory() as work:
         model, pseudo = Path(work, "model"), Path(work, "pseudo.jsonl")
-        if recipe != "few-shot":
+        if recipe in ("self-training", "sitner"):
             texts = folder / f"{split}-texts.jsonl"
             options = replace(options, texts=texts, pseudo_labels=pseudo)
         start = time.perf_counter()

@@ -113,18 +113,20 @@ class _Rounds:
     def run(self, dev: list[Example]) -> list[Opinion]:
         """Return the pseudo-labels of the last round that did no harm."""
         print(f"Self-training on {_size(self.texts):,} words of text.", flush=True)
+        dev_texts, dev_targets = self.classifier.read(dev := distinct(dev))
+        checked = dev or self.taught[:_CHECKED_EXAMPLES], dev_targets or self.support[1]
         taught = set(map(id, self.taught))
         first = [example for example in self.examples if id(example) in taught]
         self.trainer.train(first, self.settings.steps, role="teacher")
-        self.classifier.model.keep_vectors(self.texts, self.trainer.cache)
+        self.classifier.model.keep_vectors(self.texts + dev_texts, self.trainer.cache)
         tolerated = _TOLERATED_ON_DEV if dev else _TOLERATED_ON_EXAMPLES
-        best, kept = self._quality(dev), [Opinion() for _ in self.pool]
+        best, kept = self._f1(*checked), [Opinion() for _ in self.pool]
         for number in range(1, self.settings.rounds + 1):
             opinions = self._ask_teacher()
             print(f"Round {number}: {_describe(opinions)}", flush=True)
             self._hand_over(opinions)
             self.trainer.train(self.examples, self.settings.steps, role="student")
-            if (quality := self._quality(dev)) < best - tolerated:
+            if (quality := self._f1(*checked)) < best - tolerated:
                 print(
                     f"Round {number} is undone: it took F1 on the "
                     f"{'dev texts' if dev else 'examples'} from {100 * best:.1f} to "
@@ -165,10 +167,7 @@ class _Rounds:
         inserter = Inserter(hosts, names, self.settings.mask_rate)
         self.classifier.stand_ins = dict.fromkeys(self.raw or pooled, inserter)
 
-    def _quality(self, dev: list[Example]) -> float:
-        """F1 on the dev texts, or else on what the first teacher was taught."""
-        examples = dev or self.taught[:_CHECKED_EXAMPLES]
-        targets = self.classifier.read(dev)[1] if dev else self.support[1]
+    def _f1(self, examples: list[Example], targets: list[SpanTargets]) -> float:
         found = self.classifier.predict(example.predicted for example in examples)
         right = total = 0
         for spans, known in zip(found, targets, strict=False):

@@ -76,7 +76,12 @@ class WordTagger(SpanComponent):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
+        descriptions: str | None = None,
+        cache: str | None = None,
     ) -> None:
+        """Every recipe passes `descriptions` and `cache`, but a tagger uses neither."""
+        if descriptions:
+            raise InputError("A tagger reads no descriptions. Leave them out.")
         self._declare_scores(nlp)
         texts, targets = self.read(distinct(get_examples()), report=True)
         if not (labels := sorted(labels_in(targets))):

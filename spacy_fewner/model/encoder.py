@@ -183,8 +183,8 @@ class WordEncoder(nn.Module):
         if not enrich:
             return top
         layers = output.hidden_states
-        lower = sum(layers[round(x * (len(layers) - 1))] for x in _LOWER_DEPTHS)
-        lower = nn.functional.layer_norm(lower, top.shape[-1:])
+        low, middle = (layers[round(x * (len(layers) - 1))] for x in _LOWER_DEPTHS)
+        lower = nn.functional.layer_norm(low + middle, top.shape[-1:])
         return torch.cat([top, _LOWER_SCALE * lower], dim=2)
 
     def _rows(self, pieces: list[list[int]], lengths: list[int]) -> list[_Row]:

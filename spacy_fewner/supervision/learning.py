@@ -66,8 +66,8 @@ def judged_spans(
     allowed, firmness, unmarked = map(numpy.concatenate, zip(*verdicts, strict=True))
     spans = group.place([passage.candidates for passage in group.passages])
     # An unmarked span comes twice: once as undecided, and once as a faint negative.
-    again = unmarked.nonzero()[0] if unmarked_weight else []
-    rows = numpy.r_[: len(spans), again].astype(int)
+    again = numpy.flatnonzero(unmarked & (unmarked_weight > 0))
+    rows = numpy.r_[: len(spans), again]
     allowed, weights = allowed[rows], numpy.ones(len(rows), numpy.float32)
     allowed[len(spans) :, 1:], weights[len(spans) :] = False, unmarked_weight
     columns = spans[rows], allowed, firmness[rows], weights

@@ -59,7 +59,8 @@ def test_a_student_learns_and_its_pseudo_labels_are_shown(train, tmp_path, recip
     assert list(doc.spans) == ["sc"]
 
 
-def test_a_round_that_does_harm_is_undone(train, tmp_path, monkeypatch):
+@pytest.mark.parametrize("judge", ["examples", "dev texts"])
+def test_a_round_that_does_harm_is_undone(train, tmp_path, monkeypatch, judge):
     def call_every_word_a_place(head, texts, encode, confidence):
         words = (range(len(text.words)) for text in texts)
         spans = [[ScoredSpan(i, i + 1, "LOC", 1.0) for i in own] for own in words]
@@ -67,7 +68,9 @@ def test_a_round_that_does_harm_is_undone(train, tmp_path, monkeypatch):
 
     monkeypatch.setattr(augmenter, "ask_teacher", call_every_word_a_place)
     export = tmp_path / "pseudo.jsonl"
-    assert "Round 1 is undone" in train("--pseudo-labels", export).out
+    dev = ("--dev", tmp_path / "raw.jsonl") if judge == "dev texts" else ()
+    out = train("--pseudo-labels", export, *dev).out
+    assert f"Round 1 is undone: it took F1 on the {judge}" in out
     assert not any(record.spans for record in read_labelled(export))
     assert train.f1() > 85
 

@@ -26,11 +26,8 @@ def insert(
     unknown = [(a, b) for a in range(start, end) for b in range(a + 1, end + 1)]
     unknown += [(a, b) for a, b in targets.unknown if b <= slot.start]
     unknown += [(a + shift, b + shift) for a, b in targets.unknown if a >= slot.end]
-    unknown += [
-        (a, b + shift)
-        for a, b, *_ in (*targets.positive, *targets.unknown)
-        if a <= slot.start and slot.end <= b
-    ]
+    bounds = [span[:2] for span in targets.positive] + targets.unknown
+    unknown += [(a, b + shift) for a, b in bounds if a <= slot.start and slot.end <= b]
     return [*words[: slot.start], *name, *words[slot.end :]], SpanTargets(
         [*apart(targets.positive), Labelled(start, end, slot.label)],
         apart(targets.rejected),
