@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain, repeat
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, SupportsIndex
 
 import torch
 from tokenizers import Tokenizer
@@ -131,6 +131,12 @@ class WordEncoder(nn.Module):
             "max_pieces": self.max_pieces,
         }
         return description, merged_weights(self.transformer)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if not self.settings.enrich:
+            return super().__reduce_ex__(protocol)
+        # To give lower layers, transformers adds hooks that no worker can be sent.
+        return self.from_state, (*self.to_state(), self.settings, self.device)
 
     def make_tunable(self) -> None:
         """Let gradients reach the weights that the settings say are tuned."""

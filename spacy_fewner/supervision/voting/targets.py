@@ -11,6 +11,9 @@ from ..targets import Labelled, SpanTargets
 from .segmentation import find_names
 from .voter import Votes
 
+# A linking word joins the parts of names, and opens less than this share of them.
+_LINK_OPENS = 0.2
+
 
 def voted_targets(
     corpus: MatchedCorpus, votes: Votes, threshold: float, *, nested: bool
@@ -44,7 +47,7 @@ def _inner(
     stands alone. The saint in "Saint Martin", a place, does neither.
     """
     forms = [word.lower() for word in corpus.words]
-    everywhere = Counter(forms)
+    opening = Counter(forms[name.start] for name in names)
     in_names = Counter(form for start, end, *_ in names for form in forms[start:end])
     matched = Counter(known.term for known in corpus.known)
     alone = Counter(k.term for n, ks in names.items() for k in ks if k[:2] == n[:2])
@@ -55,7 +58,7 @@ def _inner(
             if not is_other or start < free or (start, end) == name[:2]:
                 continue
             link = forms[start - 1] if start > name.start else ""
-            is_linked = link.isalpha() and 2 * in_names[link] < everywhere[link]
+            is_linked = link.isalpha() and opening[link] < _LINK_OPENS * in_names[link]
             if is_linked or 2 * alone[term] > matched[term]:
                 yield Labelled(start, end, min(labels))
                 free = end
