@@ -142,9 +142,8 @@ class SpanPrototypeClassifier(SpanComponent):
         self._unmarked_weight = unmarked_weight_for(own_texts, own, labels)
         # Where marked mentions will do, guesses would only bring in their errors.
         shown = marked if labels_in(own) >= labels_in(targets) else range(len(examples))
-        sample = [shown[i] for i in prototype_sample([targets[i] for i in shown])] or [
-            0
-        ]
+        picked = prototype_sample([targets[index] for index in shown])
+        sample = [shown[place] for place in picked] or [0]
         docs = self._prepared([examples[index].predicted for index in sample], nlp)
         labelled_words = sum(len(text.words) for text in own_texts)
         self.model.start(docs, texts, labelled_words=labelled_words, cache=cache)

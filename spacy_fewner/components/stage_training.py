@@ -28,7 +28,7 @@ class StageTrainer:
         self.cache: str | None = self._start.get("cache")
 
     def train(self, examples: list[Example], steps: int, *, role: str) -> None:
-        """Start afresh, and take at least `steps` steps and one pass. Repeats count."""
+        """Start afresh, and take `steps` steps, or more to see each marked example."""
         once = distinct(examples)
         self._classifier.restart(once, nlp=self._nlp, **self._start)
         parts = {name: self._training[name] for name in ("batcher", "optimizer")}

@@ -4,7 +4,7 @@ import pytest
 import spacy
 from spacy.cli.train import train as spacy_train
 
-from spacy_fewner.components import augmenter
+from spacy_fewner.components import rounds
 from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.model.decoding import ScoredSpan
 from spacy_fewner.supervision.pseudo.selection import Opinion
@@ -66,7 +66,7 @@ def test_a_round_that_does_harm_is_undone(train, tmp_path, monkeypatch, judge):
         spans = [[ScoredSpan(i, i + 1, "LOC", 1.0) for i in own] for own in words]
         return [Opinion(own, [], dict.fromkeys(own, 1.0)) for own in spans]
 
-    monkeypatch.setattr(augmenter, "ask_teacher", call_every_word_a_place)
+    monkeypatch.setattr(rounds, "ask_teacher", call_every_word_a_place)
     export = tmp_path / "pseudo.jsonl"
     dev = ("--dev", tmp_path / "raw.jsonl") if judge == "dev texts" else ()
     out = train("--pseudo-labels", export, *dev).out
