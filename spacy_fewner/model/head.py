@@ -10,7 +10,9 @@ from torch.nn import functional
 from .decoding import Nesting
 from .finder import Finder
 
-_COSINE_SCALE = 22.0
+_COSINE_SCALE = 15.0
+# Enriched vectors agree in fewer of their parts, so their cosines lie closer together.
+_ENRICHED_SCALE = 22.0
 _EDGE_WEIGHT = 0.7
 # How much an enriched vector's top layer, lower layers and spelling say of a label.
 _PART_WEIGHTS = (1.0, 0.5, 0.9)
@@ -101,7 +103,9 @@ class SpanHead(Head):
         ruled_out: Iterable[Nesting] = (),
     ) -> None:
         super().__init__(parts, labels, max_width, ruled_out)
-        self.prototypes = nn.Parameter(unit(torch.randn(len(labels), 3 * sum(parts))))
+        self._is_enriched = len(parts) > 1
+        width = sum(parts) * (3 if self._is_enriched else 1)
+        self.prototypes = nn.Parameter(unit(torch.randn(len(labels), width)))
         self.register_buffer("emphasis", torch.ones(sum(parts)))
         self.register_buffer("label_bias", torch.zeros(len(labels)))
 
@@ -120,15 +124,19 @@ class SpanHead(Head):
         self.label_bias.copy_(counts.clamp(min=1).log() / 2)
 
     def span_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
-        first, last = spans[:, 0], spans[:, 1] - 1
+        """The words' mean and, if the vectors are enriched, the first and last word."""
         pieces = [span_means(vectors, spans)]
-        pieces += [vectors.index_select(0, edge) for edge in (first, last)]
+        if self._is_enriched:
+            pieces += [
+                vectors.index_select(0, x) for x in (spans[:, 0], spans[:, 1] - 1)
+            ]
         mean, *edges = (unit((piece - self.centre) * self.emphasis) for piece in pieces)
         return unit(torch.cat([mean, *(_EDGE_WEIGHT * edge for edge in edges)], dim=1))
 
     def label_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
         """(n, labels): scaled cosines between spans and prototypes."""
-        prototypes = _COSINE_SCALE * unit(self.prototypes).T
+        scale = _ENRICHED_SCALE if self._is_enriched else _COSINE_SCALE
+        prototypes = scale * unit(self.prototypes).T
         chunks = spans.split(CHUNK)
         cosines = [self.span_vectors(vectors, chunk) @ prototypes for chunk in chunks]
         return torch.cat(cosines) + self.label_bias
