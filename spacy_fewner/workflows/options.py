@@ -10,7 +10,7 @@ import spacy
 from thinc.api import Config
 
 from ..components.corpus import Corpus
-from ..components.factories import CLASSIFIER, PU_TRAINER
+from ..components.factories import AUGMENTER, CLASSIFIER, PU_TRAINER
 from ..errors import InputError
 from ..formats.reading import check_apart
 from ..model.huggingface import check_encoder
@@ -74,6 +74,8 @@ def build_config(options: TrainingOptions) -> Config:
     """The whole config for `spacy train`. The data are read, so faults show here."""
     config = load_recipe(options.recipe)
     classifier = _classifier_section(config, options.recipe)
+    if not options.texts and AUGMENTER in config["components"]:
+        _drop_self_training(config)
     _set_paths(config, options)
     if options.dictionary and PU_TRAINER not in config["components"]:
         print("The dictionary is matched, but teaches the model only with --texts.")
@@ -111,6 +113,17 @@ def build_config(options: TrainingOptions) -> Config:
     if steps := options.steps or steps:
         set_steps(config, steps, evaluations=_DEV_EVALUATIONS if options.dev else 1)
     return config
+
+
+def _drop_self_training(config: Config) -> None:
+    print("With no --texts, the config's self-training is left out.")
+    config["nlp"]["pipeline"].remove(AUGMENTER)
+    del config["components"][AUGMENTER]
+    config["initialize"]["components"].pop(AUGMENTER, None)
+    config["paths"].pop("pseudo_labels", None)
+    if PU_TRAINER not in config["components"]:
+        config["paths"].pop("texts", None)
+        config["corpora"]["train"]["texts"] = None
 
 
 def _set_paths(config: Config, options: TrainingOptions) -> None:

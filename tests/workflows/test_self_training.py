@@ -75,6 +75,13 @@ def test_a_round_that_does_harm_is_undone(train, tmp_path, monkeypatch, judge):
     assert train.f1() > 85
 
 
+def test_sitner_s_classifier_needs_no_raw_text(fewner, encoder, examples, tmp_path):
+    inputs = "--examples", examples, "--encoder", encoder, "--config", "sitner"
+    run = fewner("train", *inputs, "--steps", 2, "-o", tmp_path / "model")
+    assert "self-training is left out" in run.out
+    assert spacy.load(tmp_path / "model").pipe_names == [CLASSIFIER]
+
+
 def test_spacy_train_gives_the_same_model(train, tmp_path):
     settings = f"{AUGMENTER}.steps=6", f"{AUGMENTER}.rounds=2"
     train("--steps", 4, settings=settings)
