@@ -23,8 +23,8 @@ from cached_vectors import use_cached_vectors
 from spacy_fewner.components.raw_text import MAX_RAW_WORDS, sample_raw_text
 from spacy_fewner.formats.dictionary import read_dictionary
 from spacy_fewner.formats.files import write_text
-from spacy_fewner.formats.jsonl import json_line, labelled_fields
 from spacy_fewner.formats.reading import read_labelled
+from spacy_fewner.formats.writing import write_records
 from spacy_fewner.lexicon.folding import Folding
 from spacy_fewner.lexicon.matching import Lexicon
 from spacy_fewner.nesting import flat_view
@@ -118,8 +118,7 @@ def few_examples(gold: Path) -> list[Record]:
 
 
 def saved(records: list[Record], path: Path) -> Path:
-    with write_text(path) as file:
-        file.writelines(json_line(labelled_fields(record)) for record in records)
+    write_records(path, records, "jsonl")
     return path
 
 

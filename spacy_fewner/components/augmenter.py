@@ -11,9 +11,7 @@ from spacy.training import Example
 from ..errors import InputError
 from ..formats.writing import write_records
 from ..records import Mention, Record
-from ..supervision.pseudo.selection import (
-    Opinion,
-)
+from ..supervision.pseudo.selection import Opinion
 from ..supervision.pseudo.settings import SelfTraining
 from .classifier import SpanPrototypeClassifier
 from .corpus import create_corpus

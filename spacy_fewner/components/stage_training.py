@@ -32,11 +32,11 @@ class StageTrainer:
         once = distinct(examples)
         self._classifier.restart(once, nlp=self._nlp, **self._start)
         parts = {name: self._training[name] for name in ("batcher", "optimizer")}
-        batcher = registry.resolve(parts)["batcher"]
+        resolved = registry.resolve(parts)
+        batcher, optimizer = resolved["batcher"], resolved["optimizer"]
         marked = [x for x in once if x.reference.spans.get(self._classifier.key)]
         steps = max(steps, sum(1 for _ in batcher(marked)))
         rates = warmup_linear(self._learn_rate, math.ceil(steps / 10), steps)
-        optimizer = registry.resolve(parts)["optimizer"]
         optimizer.schedules["learn_rate"] = rates
 
         def batches() -> Iterator[list[Example]]:

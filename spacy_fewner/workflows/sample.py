@@ -1,15 +1,13 @@
 """Split a labelled corpus into a K-shot support set and the rest."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 from ..components.corpus import read_examples
 from ..errors import InputError
-from ..formats.files import format_suffix, write_text
-from ..formats.jsonl import json_line, labelled_fields
+from ..formats.files import format_suffix
 from ..formats.reading import check_apart
-from ..records import Record
+from ..formats.writing import write_records
 from ..supervision.shots import draw_shots
 from ..supervision.splitting import EXCERPT_WORDS, split_record
 
@@ -31,12 +29,8 @@ def sample(
         for excerpt in split_record(record, max_words=EXCERPT_WORDS)
     ]
     chosen = {index: excerpts[index] for index in draw_shots(excerpts, shots, seed)}
-    _write(output, chosen.values())
+    write_records(output, chosen.values(), "jsonl")
     if rest:
-        _write(rest, (x for index, x in enumerate(excerpts) if index not in chosen))
+        others = (x for index, x in enumerate(excerpts) if index not in chosen)
+        write_records(rest, others, "jsonl")
     return Counter(span.label for record in chosen.values() for span in record.spans)
-
-
-def _write(path: Path, records: Iterable[Record]) -> None:
-    with write_text(path) as file:
-        file.writelines(json_line(labelled_fields(record)) for record in records)

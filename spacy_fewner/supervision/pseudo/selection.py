@@ -24,7 +24,7 @@ _PICKED_SHARE = 0.8
 class Opinion:
     """What a teacher makes of a text. Scores are the chance of being any entity.
 
-    `shares` has, for each believed span, the chance that its label is then right.
+    `shares` has, for each span, the chance that its label is then right.
     """
 
     believed: list[ScoredSpan] = field(default_factory=list)
