@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from .app import GpuId, Model, ModelOutput, Partial, app
+from .code import Code
 
 _EXAMPLES = Option(help="Labelled texts in any format, a file or a folder.")
 
@@ -72,6 +73,7 @@ def train(
     seed: Annotated[
         int | None, Option(min=0, help="The random seed. [default: 0]")
     ] = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Train a model from labelled examples, names and raw text, in any mix."""
@@ -108,6 +110,7 @@ def add_label(
     examples: Annotated[Path, _EXAMPLES],
     output: ModelOutput,
     partial: Partial = False,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Teach a model new labels, without changing what it finds for the others."""
@@ -122,6 +125,7 @@ def config(
     recipe: Annotated[
         str, Argument(help="A recipe, such as few-shot or dictionary.")
     ] = "few-shot",
+    code: Code = None,
 ) -> None:
     """Print a recipe as a spaCy config, to edit or to give to `spacy train`."""
     from ..workflows.config import config_errors, format_config, load_recipe

@@ -18,12 +18,10 @@ from .doc_words import texts_of, word_tokens
 from .torch_model import TorchModel
 
 # Builds a head from its vectors' parts, its labels and its longest span.
-MakeHead = Callable[[Sequence[int], Sequence[str], int], Head]
+MakeHead = Callable[..., Head]
 
 # With fewer labelled words, tuning a source-trained encoder gains too little.
 _TUNE_FROM_WORDS = 5000
-# A frozen encoder sees no masks, so its vectors need noise of their own.
-_FROZEN_DROPOUT = 0.3
 
 
 class SpanModel(TorchModel):
@@ -86,7 +84,7 @@ class SpanModel(TorchModel):
         encoder = None if self.reader_width else self.network.encoder
         head = self.make_head(encoder.parts if encoder else [width], labels, max_width)
         if self.finder:
-            head.finder.adopt(self.finder)
+            head.adopt_finder(self.finder)
         return head
 
     @contextmanager
@@ -130,8 +128,8 @@ class SpanModel(TorchModel):
         if self.network.reader is not None:
             vectors = self.network.reader(vectors, texts, noisy=is_train)
         elif is_train and self.is_frozen:
-            kept = torch.rand_like(vectors) > _FROZEN_DROPOUT
-            vectors = vectors * kept / (1 - _FROZEN_DROPOUT)
+            rate = self.network.heads[0].frozen_dropout
+            vectors = vectors * (torch.rand_like(vectors) > rate) / (1 - rate)
         return vectors
 
     def _start_reader(self, encoder: WordEncoder, docs: list[Doc]) -> None:
@@ -148,7 +146,9 @@ class SpanModel(TorchModel):
     ) -> None:
         settings = self.settings if description["heads"] else None
         device = get_torch_default_device()
-        self.network = SpanNetwork.from_state(description, tensors, settings, device)
+        self.network = SpanNetwork.from_state(
+            description, tensors, settings, device, self.make_head
+        )
         self._can_reuse_encoder = False
         if settings and settings.tuning == "auto":
             self.is_frozen = description["is_frozen"]

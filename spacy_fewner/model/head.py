@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .decoding import Nesting
+from .decoding import Nesting, ScoredSpan, drop_crossing
 from .finder import Finder
 
 _COSINE_SCALE = 15.0
@@ -18,6 +18,18 @@ _EDGE_WEIGHT = 0.7
 _PART_WEIGHTS = (1.0, 0.5, 0.9)
 # Span vectors are made this many at a time, so that memory stays bounded.
 CHUNK = 1024
+
+
+class Encoded(NamedTuple):
+    """Texts whose word `vectors` lie end to end, and some `spans` among these rows."""
+
+    texts: list[list[str]]
+    vectors: Tensor
+    spans: Tensor
+
+    @property
+    def lengths(self) -> list[int]:
+        return [len(words) for words in self.texts]
 
 
 class Found(NamedTuple):
@@ -41,6 +53,8 @@ class Head(nn.Module):
     """
 
     centre: Tensor
+    # A frozen encoder sees no masks, so in training its vectors need noise instead.
+    frozen_dropout = 0.3
 
     def __init__(
         self,
@@ -55,8 +69,6 @@ class Head(nn.Module):
         self.max_width = max_width
         self.ruled_out = {(outer, inner) for outer, inner in ruled_out}
         self.register_buffer("centre", torch.zeros(sum(parts)))
-        # Spelling, the third part, would let it learn a few examples by heart.
-        self.finder = Finder(sum(parts[:2]))
 
     def describe(self) -> dict[str, Any]:
         """The arguments that build this head again."""
@@ -71,6 +83,45 @@ class Head(nn.Module):
         # An encoder's vectors share a large common part, which would flatten cosines.
         self.centre.copy_(vectors.mean(dim=0))
 
+    def adopt_finder(self, weights: dict[str, Tensor]) -> None:
+        """Take what source training learnt of spans, if this head has a use for it."""
+
+    def start(self, mentions: Encoded, labels: Tensor) -> None:
+        """See some mentions of every label, and their labels' indices, at the start."""
+
+    def start_step(self) -> None:
+        """Called before each training step, and so after the last one's update."""
+
+    def span_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
+        """Unit vectors, by which spans are compared."""
+        return unit(span_means(vectors, spans) - self.centre)
+
+    def find(self, candidates: Encoded, thresholds: Tensor) -> Found:
+        """The spans whose likeliest label reaches its threshold: (labels,)."""
+        raise NotImplementedError
+
+    def decode(self, spans: list[ScoredSpan]) -> list[ScoredSpan]:
+        """Choose among the spans that were found in one text."""
+        return drop_crossing(spans, self.ruled_out)
+
+
+class PrototypeHead(Head):
+    """A head with a label-free finder, and a prototype for each label."""
+
+    def __init__(
+        self,
+        parts: Sequence[int],
+        labels: Sequence[str],
+        max_width: int,
+        ruled_out: Iterable[Nesting] = (),
+    ) -> None:
+        super().__init__(parts, labels, max_width, ruled_out)
+        # Spelling, the third part, would let it learn a few examples by heart.
+        self.finder = Finder(sum(parts[:2]))
+
+    def adopt_finder(self, weights: dict[str, Tensor]) -> None:
+        self.finder.adopt(weights)
+
     def entity_logits(self, vectors: Tensor, spans: Tensor) -> Tensor:
         """(n,): the log odds that each span is an entity of any label."""
         seen = sum(self.parts[:2])
@@ -80,16 +131,8 @@ class Head(nn.Module):
         """Take each label's summed span vectors, and its number of mentions."""
         raise NotImplementedError
 
-    def span_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
-        """Unit vectors, to compare with the prototypes."""
-        raise NotImplementedError
 
-    def find(self, vectors: Tensor, spans: Tensor, thresholds: Tensor) -> Found:
-        """The spans whose likeliest label reaches its threshold: (labels,)."""
-        raise NotImplementedError
-
-
-class SpanHead(Head):
+class SpanHead(PrototypeHead):
     """The default head, whose prototypes start as means and are then trained."""
 
     emphasis: Tensor
@@ -141,7 +184,8 @@ class SpanHead(Head):
         cosines = [self.span_vectors(vectors, chunk) @ prototypes for chunk in chunks]
         return torch.cat(cosines) + self.label_bias
 
-    def find(self, vectors: Tensor, spans: Tensor, thresholds: Tensor) -> Found:
+    def find(self, candidates: Encoded, thresholds: Tensor) -> Found:
+        _, vectors, spans = candidates
         is_entity = self.entity_logits(vectors, spans).sigmoid()
         rows = (is_entity >= thresholds.min()).nonzero().squeeze(1)
         shares, labels = self.label_logits(vectors, spans[rows]).softmax(1).max(1)

@@ -1,14 +1,15 @@
 """All the weights of a span model, and their form on disk."""
 
+from collections.abc import Callable
 from typing import Any, Self, cast
 
 import torch
 from torch import Tensor, nn
 
+from ..errors import InputError
 from .encoder import EncoderSettings, WordEncoder
 from .head import Head, SpanHead
 from .reader import Reader
-from .sitner_head import SitnerHead
 
 _ENCODER = "encoder."
 
@@ -51,7 +52,9 @@ class SpanNetwork(nn.Module):
         tensors: dict[str, Tensor],
         settings: EncoderSettings | None,
         device: torch.device,
+        make_head: Callable[..., Head] = SpanHead,
     ) -> Self:
+        """The config's `make_head` builds the first head: the state names no code."""
         weights, own = split_state(tensors)
         network = cls(None)
         if settings:
@@ -61,9 +64,15 @@ class SpanNetwork(nn.Module):
             if width := description.get("reader"):
                 network.reader = Reader(network.encoder.width, width).to(device)
         for head in description["heads"]:
-            kind = SitnerHead if "margin_weight" in head else SpanHead
-            network.add_head(kind(**head).to(device))
-        network._own().load_state_dict(own)
+            make = SpanHead if network.heads else make_head
+            network.add_head(make(**head).to(device))
+        try:
+            network._own().load_state_dict(own)
+        except RuntimeError as error:
+            raise InputError(
+                "The saved weights do not fit the head that the config names. Load "
+                "the model with the head and settings that it was trained with."
+            ) from error
         return network
 
     def _own(self) -> nn.Module:

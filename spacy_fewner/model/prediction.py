@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy
 import torch
 
-from .decoding import ScoredSpan, drop_crossing
-from .head import Head
+from .decoding import ScoredSpan
+from .head import Encoded, Head
 from .passages import Encode, Text, group_passages
 
 _GROUP_WORDS = 4096
@@ -41,7 +41,7 @@ def predict_spans(
             (
                 span
                 for head, spans in zip(heads, by_head, strict=True)
-                for span in drop_crossing(spans, head.ruled_out)
+                for span in head.decode(spans)
             ),
             key=lambda span: (span.start, -span.end, -span.score),
         )
@@ -62,13 +62,14 @@ def find_hits(
         vectors = encode(group)
         candidates = [passage.candidates for passage in group.passages]
         rows = torch.from_numpy(group.place(candidates)).to(vectors.device)
+        encoded = Encoded([passage.words for passage in group.passages], vectors, rows)
         spans = numpy.concatenate(candidates)
         owners = numpy.repeat(
             [passage.text for passage in group.passages], list(map(len, candidates))
         )
         for number, head in enumerate(heads):
             thresholds = vectors.new_tensor(list(map(threshold_of, head.labels)))
-            hits, *columns = (x.tolist() for x in head.find(vectors, rows, thresholds))
+            hits, *columns = (x.tolist() for x in head.find(encoded, thresholds))
             for owner, (start, end), label, score, share in zip(
                 owners[hits].tolist(), spans[hits].tolist(), *columns, strict=True
             ):

@@ -1,13 +1,12 @@
 """SiTNER's classifier: a span goes to the nearest prototype, one of which is O."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
 from .decoding import Nesting
-from .head import CHUNK, Found, Head, unit
+from .head import CHUNK, Encoded, Found, PrototypeHead, unit
 
 # The paper's 10 would leave cosines almost flat, so it is read as a scale.
 TEMPERATURE = 0.1
@@ -18,7 +17,7 @@ _GATE_SLOPE = 0.5
 _CLOSED_GATE = 0.1
 
 
-class SitnerHead(Head):
+class SitnerHead(PrototypeHead):
     """Class 0 is O. `members` holds the latest training vectors of each class."""
 
     prototypes: Tensor
@@ -41,9 +40,6 @@ class SitnerHead(Head):
         self.register_buffer("margins", torch.zeros(1 + len(labels)))
         self.members: list[dict[Hashable, Tensor]] = [{} for _ in self.margins]
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"margin_weight": self.margin_weight}
-
     def start_prototypes(self, directions: Tensor, counts: Tensor) -> None:
         is_known = directions.any(dim=1)
         self.prototypes[1:][is_known] = unit(directions[is_known])
@@ -55,7 +51,8 @@ class SitnerHead(Head):
     def candidate_vectors(self, vectors: Tensor, spans: Tensor) -> Tensor:
         return self._join(vectors, spans, self._gates(vectors, spans))
 
-    def find(self, vectors: Tensor, spans: Tensor, thresholds: Tensor) -> Found:
+    def find(self, candidates: Encoded, thresholds: Tensor) -> Found:
+        _, vectors, spans = candidates
         gates = self._gates(vectors, spans)
         rows = (gates[:, 0] > _CLOSED_GATE).nonzero().squeeze(1)
         joined = (self._join(vectors, spans[x], gates[x]) for x in rows.split(CHUNK))

@@ -1,17 +1,19 @@
 """Teach a head from span targets."""
 
 from collections.abc import Sequence
-from typing import cast
+from functools import singledispatch
 
 import numpy
 import torch
+from torch import Tensor
 from torch.nn import functional
 
-from ..model.head import Head, SpanHead
+from ..model.head import Encoded, Head, SpanHead
 from ..model.passages import Encode, Group, Text, group_passages
 from ..model.sitner_head import SitnerHead
 from ..records import is_fully_marked
 from .loss import Judged, span_loss
+from .method import Method
 from .sitner.loss import sitner_loss
 from .targets import SpanTargets
 
@@ -36,19 +38,34 @@ def accumulate_gradients(
     """
     n_words = sum(len(text.words) for text in texts)
     total = 0.0
+    head.start_step()
     for group in group_passages(texts, max_width=head.max_width, budget=_GROUP_WORDS):
         vectors = functional.dropout(encode(group), dropout)
         judged = judged_spans(
             group, targets, head.labels, unmarked_weight, vectors.device
         )
-        if isinstance(head, SitnerHead):
-            words = [word for passage in group.passages for word in passage.words]
-            loss = sitner_loss(head, vectors, judged, words=words) / n_words
-        else:
-            loss = span_loss(cast(SpanHead, head), vectors, judged) / n_words
+        words = [passage.words for passage in group.passages]
+        loss = head_loss(head, Encoded(words, vectors, judged.spans), judged) / n_words
         torch.autograd.backward(loss)
         total += loss.item()
     return total
+
+
+@singledispatch
+def head_loss(head: Method, batch: Encoded, judged: Judged) -> Tensor:
+    """The loss summed over a batch. A head from outside the package has its own."""
+    return head.loss(batch, judged)
+
+
+@head_loss.register
+def _default_loss(head: SpanHead, batch: Encoded, judged: Judged) -> Tensor:
+    return span_loss(head, batch.vectors, judged)
+
+
+@head_loss.register
+def _sitner_loss(head: SitnerHead, batch: Encoded, judged: Judged) -> Tensor:
+    words = [word for text in batch.texts for word in text]
+    return sitner_loss(head, batch.vectors, judged, words=words)
 
 
 def judged_spans(

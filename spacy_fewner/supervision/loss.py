@@ -17,6 +17,11 @@ class Judged(NamedTuple):
     label_weights: Tensor
     weights: Tensor
 
+    @property
+    def classes(self) -> Tensor:
+        """Each span's first allowed class: 0 for no entity, or 1 + a label's index."""
+        return self.allowed.int().argmax(dim=1)
+
 
 def span_loss(head: SpanHead, vectors: Tensor, judged: Judged) -> Tensor:
     """The weighted sum over spans."""

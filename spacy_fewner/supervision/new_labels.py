@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..model.head import Head, SpanHead
+from ..model.head import Head, PrototypeHead, SpanHead
 from ..model.passages import Encode, Text, text_vectors
 from .alignment import choose_max_width
 from .learning import accumulate_gradients, unmarked_weight_for
@@ -33,7 +33,8 @@ def train_new_head(
     width = choose_max_width(targets)
     head = SpanHead(trained.parts, labels, width, ruled_out_nestings(targets, labels))
     start_head(lambda _: head, texts, targets, _lookup(vectors))
-    head.finder.adopt(trained.finder.state_dict())
+    if isinstance(trained, PrototypeHead):
+        head.adopt_finder(trained.finder.state_dict())
     optimizer = torch.optim.AdamW(head.parameters(), _LEARN_RATE)
     unmarked_weight = unmarked_weight_for(texts, targets, labels)
     for _ in range(_STEPS):

@@ -7,7 +7,7 @@ import regex
 import torch
 from torch import Tensor
 
-from ..model.head import Head, unit
+from ..model.head import Encoded, Head, PrototypeHead, unit
 from ..model.passages import Encode, Text, text_vectors
 from ..words import split_into_words
 from .targets import SpanTargets
@@ -39,7 +39,7 @@ def start_head(
     encode: Encode,
     names: Sequence[list[list[str]]] = (),
 ) -> Head:
-    """Make a head, for vectors of some width, whose prototypes are mention means.
+    """Make a head, for vectors of some width, and show it the texts' mentions.
 
     `names` are each label's phrases, for an encoder that has learnt to read them.
     """
@@ -48,14 +48,23 @@ def start_head(
     head = make(words.shape[1]).to(words.device)
     head.standardise(words)
     spans, labels = mention_rows(texts, targets, head.labels, words.device)
-    mentions = head.span_vectors(words, spans)
+    shown = Encoded([text.words for text in texts if text.words], words, spans)
+    head.start(shown, labels)
+    if isinstance(head, PrototypeHead):
+        _start_prototypes(head, shown, labels, _name_vectors(head, names, encode))
+    return head
+
+
+def _start_prototypes(
+    head: PrototypeHead, shown: Encoded, labels: Tensor, names: list[Tensor]
+) -> None:
+    mentions = head.span_vectors(shown.vectors, shown.spans)
     sums = mentions.new_zeros(len(head.labels), mentions.shape[1])
     sums.index_add_(0, labels, mentions)
     if names:
-        named = torch.stack([_name_vector(head, phrases, encode) for phrases in names])
+        named = torch.stack(names)
         sums += _NAME_MENTIONS * informativeness(unit(sums) @ named.T) * named
     head.start_prototypes(sums, labels.bincount(minlength=len(head.labels)))
-    return head
 
 
 def informativeness(cosines: Tensor) -> float:
@@ -99,9 +108,15 @@ def prototype_sample(targets: Sequence[SpanTargets]) -> list[int]:
     return sample
 
 
-def _name_vector(head: Head, phrases: list[list[str]], encode: Encode) -> Tensor:
-    encoded = text_vectors(list(map(Text, phrases)), encode)
+def _name_vectors(
+    head: Head, names: Sequence[list[list[str]]], encode: Encode
+) -> list[Tensor]:
+    """A unit vector for each label, from its phrases."""
+    if not names:
+        return []
+    encoded = text_vectors([Text(words) for own in names for words in own], encode)
     means = torch.stack([vectors.mean(dim=0) for vectors in encoded])
     rows = torch.arange(len(means), device=means.device)
-    own = head.span_vectors(means, torch.stack([rows, rows + 1], dim=1))
-    return unit(own.sum(dim=0, keepdim=True))[0]
+    phrases = head.span_vectors(means, torch.stack([rows, rows + 1], dim=1))
+    by_label = phrases.split(list(map(len, names)))
+    return [unit(own.sum(dim=0, keepdim=True))[0] for own in by_label]

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
+from catalogue import RegistryError
 from spacy import util
 from thinc.api import Config, ConfigValidationError
 
@@ -22,22 +24,31 @@ _BUILDS_ON = {
     "cupul-xlmr": DICTIONARY_RECIPE,
 }
 _TEMPLATES = files(__package__) / "templates"
+_ADDED: dict[str, tuple[str, dict[str, Any]]] = {}
 
 
 def recipe_names() -> list[str]:
     return sorted(file.name.removesuffix(".cfg") for file in _TEMPLATES.iterdir())
 
 
+def add_recipe(name: str, builds_on: str, changes: dict[str, Any]) -> None:
+    """Let `--config NAME` stand for another recipe, with `changes` to its sections."""
+    if name in recipe_names():
+        raise InputError(f"There is a built-in recipe '{name}'. Choose another name.")
+    _ADDED[name] = builds_on, changes
+
+
 def load_recipe(recipe: str) -> Config:
     """A named recipe, or the config file at that path, with its defaults filled in."""
-    if recipe in recipe_names():
+    known = [*recipe_names(), *_ADDED]
+    if recipe in known:
         config = _recipe(recipe)
     elif Path(recipe).is_file():
         config = util.load_config(recipe)
     else:
         raise InputError(
             f"'{recipe}' is neither a config file nor a recipe. "
-            f"The recipes are {', '.join(recipe_names())}."
+            f"The recipes are {', '.join(known)}, and those that --code adds."
         )
     return util.load_model_from_config(config, auto_fill=True).config
 
@@ -65,9 +76,17 @@ def config_errors(recipe: str) -> Iterator[None]:
         raise InputError(
             f"{recipe}: a setting is not valid. Compare with `fewner config`.\n{cause}"
         ) from error
+    except RegistryError as error:
+        raise InputError(
+            f"{recipe}: {str(error).partition(' If you')[0]} Correct its name, or give "
+            "the file that registers it as --code."
+        ) from error
 
 
 def _recipe(name: str) -> Config:
+    if name in _ADDED:
+        builds_on, changes = _ADDED[name]
+        return _recipe(builds_on).merge(changes)
     text = (_TEMPLATES / f"{name}.cfg").read_text("utf-8")
     config = Config().from_str(text, interpolate=False)
     if name == DEFAULT_RECIPE:

@@ -20,7 +20,7 @@ def sitner_loss(
 ) -> Tensor:
     """As `span_loss`, but only spans whose class is certain take part."""
     spans, allowed, label_weights, weights = judged
-    is_certain, classes = allowed.sum(dim=1) == 1, allowed.int().argmax(dim=1)
+    is_certain, classes = allowed.sum(dim=1) == 1, judged.classes
     entities = (is_certain & (classes > 0)).nonzero().squeeze(1)
     others = (is_certain & (classes == 0)).nonzero().squeeze(1)
     sampled = sample_negatives(spans[others], spans[entities], words=len(vectors))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -64,11 +65,18 @@ class Discovery:
     corpus: MatchedCorpus
     votes: Votes
     threshold: float
-    priors: dict[str, float]
+    given_priors: dict[str, float]
     positive_weight: float
     steps: int
     coverage: float
     doubted: list[str]
+
+    @cached_property
+    def priors(self) -> dict[str, float]:
+        """Each label's share of the words. Counting takes a pass over the corpus."""
+        return self.given_priors or _label_shares(
+            self.corpus, self.votes, self.threshold
+        )
 
     def describe(self) -> str:
         priors = ", ".join(f"{label} {p:.4f}" for label, p in self.priors.items())
@@ -147,8 +155,9 @@ def _vote(corpus: MatchedCorpus, features: WordFeatures, given: Settings) -> Dis
         last=votes.last + trust * (corpus.is_matched & corpus.is_last),
     )
     threshold = judgement.threshold + trust
-    priors = _label_shares(corpus, votes, threshold) | given.priors
+    priors = {}
     if given.priors:
+        priors = _label_shares(corpus, votes, threshold) | given.priors
         votes, threshold = _meet_priors(corpus, votes, priors)
     if given.threshold is not None:
         threshold = given.threshold
