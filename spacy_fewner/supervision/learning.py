@@ -52,8 +52,13 @@ def accumulate_gradients(
 
 
 @singledispatch
-def head_loss(head: Method, batch: Encoded, judged: Judged) -> Tensor:
-    """The loss summed over a batch. A head from outside the package has its own."""
+def head_loss(head: Head, batch: Encoded, judged: Judged) -> Tensor:
+    """The loss summed over a batch."""
+    raise TypeError(f"{type(head).__name__} has no loss. Derive it from Method.")
+
+
+@head_loss.register
+def _own_loss(head: Method, batch: Encoded, judged: Judged) -> Tensor:
     return head.loss(batch, judged)
 
 

@@ -24,7 +24,8 @@ def register_method(
     """Register the head `methods.NAME.v1`, and the recipe NAME that uses it.
 
     The head's settings are the keyword arguments of the method's `build`. `model`
-    holds settings of the span model, and `changes` other sections of the recipe.
+    holds settings of the span model, and `changes` other sections of the recipe. A
+    setting called `steps` is given the length of the training.
     """
 
     def configure(**settings: Any) -> MakeHead:
@@ -36,9 +37,12 @@ def register_method(
     configure.__annotations__ = {own.name: own.annotation for own in settings}
     registered = f"methods.{name}.v1"
     registry.misc.register(registered, func=configure)
+    head = {"@misc": registered}
+    if "steps" in configure.__annotations__:
+        head["steps"] = "${training.max_steps}"
     section = {
         "@architectures": "spacy_fewner.SpanModel.v1",
-        "head": {"@misc": registered},
+        "head": head,
         **(model or {}),
     }
     recipe = Config({"components": {CLASSIFIER: {"model": section}}})
