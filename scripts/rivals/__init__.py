@@ -1,0 +1,1 @@
+"""Published methods, as heads on the encoder and training loop of spacy_fewner."""

@@ -1,0 +1,1 @@
+"""Methods that learn from the matches of a dictionary in raw text."""

@@ -1,0 +1,1 @@
+"""Nested recognisers that were made for a fully labelled corpus."""
