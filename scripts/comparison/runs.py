@@ -21,7 +21,6 @@ from spacy.training.loop import train as run_loop
 
 from spacy_fewner.components.classifier import SpanPrototypeClassifier
 from spacy_fewner.components.factories import CLASSIFIER
-from spacy_fewner.components.raw_text import MAX_RAW_WORDS, sample_raw_text
 from spacy_fewner.components.span_component import SpanComponent
 from spacy_fewner.formats.files import write_text
 from spacy_fewner.formats.reading import read_labelled
@@ -122,14 +121,8 @@ class Bench:
         dictionary, texts = options.dictionary, options.texts
         if dictionary and texts and name == MATCHING:
             return lambda gold: [x.spans for x in matched(gold, dictionary, texts)]
-        with tempfile.TemporaryDirectory() as work:
-            if dictionary and texts and name == STACKED:
-                raw = sample_raw_text(texts, MAX_RAW_WORDS)
-                path = saved(matched(raw, dictionary, texts), Path(work, "all.jsonl"))
-                options = replace(
-                    options, examples=path, dictionary=None, texts=None, encoder=None
-                )
-            nlp = _train(options)
+        # Stacked Embeddings are an encoder themselves.
+        nlp = _train(replace(options, encoder=None) if name == STACKED else options)
         classifier = nlp.get_pipe(CLASSIFIER)
         assert isinstance(classifier, SpanComponent)
 

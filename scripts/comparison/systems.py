@@ -42,11 +42,11 @@ def from_examples(names: list[str]) -> dict[str, System]:
 
 
 def from_dictionary(names: list[str]) -> dict[str, System]:
-    """As `from_examples`. Stacked Embeddings learn the matches as if they were gold."""
+    """As `from_examples`."""
     known = {
         DEFAULT: System("dictionary"),
         MATCHING: System(""),
         **{name: System(name) for name in FROM_DICTIONARY},
-        STACKED: System("stacked-crf", (f"{MODEL}.characters=1000000",)),
+        STACKED: System(STACKED),
     }
     return {name: known.get(name, System(name)) for name in names} or known

@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy_fewner.components.factories import CLASSIFIER, PU_TRAINER
 from spacy_fewner.supervision.method import Method
-from spacy_fewner.workflows.config import DICTIONARY_RECIPE
+from spacy_fewner.workflows.config import DICTIONARY_RECIPE, add_recipe
 from spacy_fewner.workflows.methods import register_method
 
 from .dictionary import matches  # noqa: F401 (it registers its factory)
@@ -34,19 +34,19 @@ FROM_EXAMPLES: Rivals = {
     "container": (Container, 0.001),
     "esd": (Esd, 0.001),
     "spanproto": (SpanProto, 0.001),
-    "ner-dp": (NerDp, 0.003),
-    "locate-and-label": (LocateAndLabel, 0.003),
+    "ner-dp": (NerDp, 0.001),
+    "locate-and-label": (LocateAndLabel, 0.001),
     "iobp": (Iobp, 0.003),
     "po-treecrf": (PoTreeCrf, 0.003),
 }
 FROM_DICTIONARY: Rivals = {
-    "cupul": (Cupul, 0.001),
+    "cupul": (Cupul, 0.003),
     "conf-mpu": (ConfMpu, 0.001),
-    "bond": (Bond, 0.003),
+    "bond": (Bond, 0.001),
     "scdl": (Scdl, 0.003),
     "censor": (Censor, 0.003),
     "santa": (Santa, 0.003),
-    "mproto": (MProto, 0.003),
+    "mproto": (MProto, 0.001),
 }
 
 
@@ -75,3 +75,19 @@ for name, (method, rate) in FROM_DICTIONARY.items():
         model={"reader": 0},
         changes=_changes(rate, {PU_TRAINER: labeller}, dropout=0.0),
     )
+# Stacked Embeddings with a CRF learn the matches as if they were all the names.
+_STACKED = {
+    "@architectures": "spacy_fewner.StackedTagger.v1",
+    "characters": 1_000_000,
+    "crf": True,
+}
+add_recipe(
+    "stacked",
+    DICTIONARY_RECIPE,
+    {
+        "components": {
+            PU_TRAINER: {"factory": "match_labeller"},
+            CLASSIFIER: {"threshold": 0.0, "model": _STACKED},
+        }
+    },
+)

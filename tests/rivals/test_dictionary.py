@@ -36,6 +36,12 @@ def test_matches_are_flat_and_counted_within_their_text():
     assert [[span[:3] for span in x.positive] for x in targets] == [[], [(0, 2, "X")]]
 
 
+def test_a_term_with_two_labels_takes_the_one_that_its_word_has_elsewhere():
+    known = [Known(0, 1, "a", frozenset("XY")), Known(1, 3, "a b", frozenset("Y"))]
+    [targets] = longest_matches(MatchedCorpus([["a", "a", "b"]], [known]))
+    assert [span.label for span in targets.positive] == ["Y", "Y"]
+
+
 def test_conf_mpu_takes_as_outside_only_what_its_binary_tagger_doubts():
     weights = {"binary_weight": 2.0, "positive_weight": 3.0}
     head = ConfMpu(*SHAPE, steps=2, binary_share=0.5, priors={"A": 0.1}, **weights)

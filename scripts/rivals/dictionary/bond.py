@@ -23,7 +23,7 @@ class Bond(TaggingRival):
         *,
         steps: int,
         warm_up: float = 0.5,
-        period: float = 0.25,
+        period: float = 0.5,
         confidence: float = 0.9,
     ) -> None:
         self.warm_up, self.period = round(warm_up * steps), round(period * steps) or 1

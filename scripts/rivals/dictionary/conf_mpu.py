@@ -26,8 +26,8 @@ class ConfMpu(TaggingRival):
         *,
         steps: int,
         binary_share: float = 0.4,
-        binary_weight: float = 10.0,
-        positive_weight: float = 15.0,
+        binary_weight: float = 5.0,
+        positive_weight: float = 5.0,
         priors: dict[str, float] | None = None,
     ) -> None:
         self.binary_steps = round(binary_share * steps)

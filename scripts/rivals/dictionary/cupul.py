@@ -32,9 +32,9 @@ class Cupul(TaggingRival):
         *,
         steps: int,
         voter_share: float = 0.4,
-        voter_risk: Risk = "MPN",
-        tagger_risk: Risk = "MPN",
-        positive_weight: float = 10.0,
+        voter_risk: Risk = "MPN-CE",
+        tagger_risk: Risk = "Conf-MPU-CE",
+        positive_weight: float = 5.0,
         priors: dict[str, float] | None = None,
     ) -> None:
         self.steps, self.voter_steps = steps, round(voter_share * steps)

@@ -1,6 +1,7 @@
 """A component that hands the classifier the dictionary's matches just as they are."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -10,11 +11,12 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_fewner.components.classifier import SpanPrototypeClassifier
 from spacy_fewner.components.examples import distinct
 from spacy_fewner.components.factories import CLASSIFIER, MATCHER
 from spacy_fewner.components.known_names import MatchedExamples
 from spacy_fewner.components.matcher import DictionaryMatcher
+from spacy_fewner.components.span_component import SpanComponent
+from spacy_fewner.components.span_model import SpanModel
 from spacy_fewner.supervision.matched import MatchedCorpus
 from spacy_fewner.supervision.targets import Labelled, SpanTargets
 from spacy_fewner.supervision.voting.discovery import Settings, discover
@@ -40,25 +42,32 @@ class MatchLabeller(Pipe):
         assert nlp is not None
         matcher, classifier = nlp.get_pipe(MATCHER), nlp.get_pipe(CLASSIFIER)
         assert isinstance(matcher, DictionaryMatcher)
-        assert isinstance(classifier, SpanPrototypeClassifier)
+        assert isinstance(classifier, SpanComponent)
         examples, model = distinct(get_examples()), classifier.model
         matched = MatchedExamples(examples, matcher.lexicon, classifier.key)
         corpus = matched.corpus
         targets = longest_matches(corpus)
         classifier.guessed_targets = dict(zip(matched.texts, targets, strict=True))
-        if self.priors:
+        if self.priors and isinstance(model, SpanModel):
             vectors = torch.cat(model.untuned_vectors(corpus.texts, cache))
             priors = discover(corpus, vectors, Settings()).priors
             model.make_head = partial(model.make_head, priors=priors)
 
 
 def longest_matches(corpus: MatchedCorpus) -> list[SpanTargets]:
-    """Flat targets. A term with several labels takes the first in the alphabet."""
+    """Flat targets. Of a term's labels, the one that its words most often have wins."""
+    uses = Counter(
+        (word, label)
+        for name in corpus.outer
+        for word in name.term.split()
+        for label in name.labels
+    )
     targets = [SpanTargets() for _ in corpus.texts]
-    for start, end, _, labels in corpus.outer:
+    for start, end, term, labels in corpus.outer:
+        label = max(sorted(labels), key=lambda x: sum(uses[w, x] for w in term.split()))
         text = bisect_right(corpus.edges, start) - 1
         first = corpus.edges[text]
-        targets[text].positive.append(Labelled(start - first, end - first, min(labels)))
+        targets[text].positive.append(Labelled(start - first, end - first, label))
     return targets
 
 

@@ -32,7 +32,7 @@ class MProto(TaggingRival):
     def build(
         self,
         *,
-        outside_mass: float = 0.8,
+        outside_mass: float = 0.95,
         scale: float = 10.0,
         smoothing: float = 0.05,
     ) -> None:

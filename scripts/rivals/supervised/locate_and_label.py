@@ -29,7 +29,7 @@ class LocateAndLabel(Rival):
     for each positive than the paper's five.
     """
 
-    def build(self, *, negatives: int = 30, least: float = 0.55) -> None:
+    def build(self, *, negatives: int = 30, least: float = 0.45) -> None:
         self.negatives, self.least = negatives, least
         self.embedder = SpanEmbedder(self.width, _SIZE)
         self.filter = nn.Linear(_SIZE, 2)
