@@ -1,9 +1,9 @@
 """A vector for each word of a text of any length."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain, repeat
-from typing import Any, Literal, NamedTuple, Self, SupportsIndex
+from typing import Any, Literal, Self, SupportsIndex
 
 import torch
 from tokenizers import Tokenizer
@@ -12,11 +12,12 @@ from torch import Tensor, nn
 from ..errors import InputError
 from .adapters import add_adapters, merged_weights
 from .huggingface import Pretrained, describe, load_pretrained, rebuild
-from .pieces import MAX_WORD_PIECES, SpecialPieces, split_words
-from .precision import Precision, compute_dtype
+from .int8 import Int8Transformer, can_run_in_int8
+from .pieces import MAX_WORD_PIECES, Row, SpecialPieces, split_words, window_rows
+from .precision import Precision, batch_pieces, compute_dtype
 from .source import source_for
 from .spelling import SPELLING_WIDTH, spelling_vectors
-from .windows import batch_by_length, tile
+from .windows import batch_by_length
 
 Tuning = Literal["auto", "lora", "full", "frozen"]
 
@@ -24,8 +25,8 @@ Tuning = Literal["auto", "lora", "full", "frozen"]
 MASKED = " "
 
 _MIN_WINDOW = 2 * MAX_WORD_PIECES
-_CPU_BATCH_PIECES = 1024
-_GPU_BATCH_PIECES = 16384
+# So many keep a processor's arithmetic busy, and still fit its cache.
+_INT8_BATCH_PIECES = 256
 # The depths, as shares of all layers, that an enriched vector also draws on.
 _LOWER_DEPTHS = (0.25, 0.625)
 _LOWER_SCALE = 0.5
@@ -58,13 +59,6 @@ class EncoderSettings:
             )
 
 
-class _Row(NamedTuple):
-    """A window's pieces, and for each the word whose vector it goes into."""
-
-    ids: list[int]
-    owners: list[int]
-
-
 class WordEncoder(nn.Module):
     """Runs a transformer over windows, and averages the pieces of each word.
 
@@ -84,18 +78,21 @@ class WordEncoder(nn.Module):
         self.max_pieces = pretrained.max_pieces
         self.settings = settings
         self.device = device
-        self.dtype = compute_dtype(settings.precision, device)
-        hidden: int = self.transformer.config.hidden_size
+        config = self.transformer.config
+        hidden: int = config.hidden_size
         self.parts = [hidden, hidden, SPELLING_WIDTH] if settings.enrich else [hidden]
         self.width = sum(self.parts)
         self.finder: dict[str, Tensor] | None = None
         self._is_tunable = False
         self.transformer.to(device).eval()
-        if settings.tuning != "full":
-            # Frozen weights need no float32 master copy, nor a cast at every call.
-            for module in self.transformer.modules():
-                if isinstance(module, nn.Linear):
-                    module.to(self.dtype)
+        layers = config.num_hidden_layers
+        shares = (1, *_LOWER_DEPTHS) if settings.enrich else (1,)
+        self._depths = [round(share * layers) for share in shares]
+        self._int8: Int8Transformer | None = None
+        is_free = settings.precision == "auto" and device.type == "cpu"
+        self._has_int8 = is_free and can_run_in_int8(config)
+        if not self._has_int8:
+            self._cast_frozen_weights()
 
     @classmethod
     def from_pretrained(cls, settings: EncoderSettings, device: torch.device) -> Self:
@@ -138,11 +135,15 @@ class WordEncoder(nn.Module):
         # To give lower layers, transformers adds hooks that no worker can be sent.
         return self.from_state, (*self.to_state(), self.settings, self.device)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_int8": None}
+
     def make_tunable(self) -> None:
         """Let gradients reach the weights that the settings say are tuned."""
         if self._is_tunable:
             return
         self._is_tunable = True
+        self._cast_frozen_weights()
         if self.settings.tuning in ("auto", "lora"):
             add_adapters(self.transformer, rank=self.settings.rank)
         elif self.settings.tuning == "full":
@@ -160,19 +161,15 @@ class WordEncoder(nn.Module):
         for index, word in enumerate(words):
             if word == MASKED:
                 pieces[index] = [self.special.mask]
-        rows = self._rows(pieces, [len(text) for text in texts])
-        budget = _CPU_BATCH_PIECES if self.device.type == "cpu" else _GPU_BATCH_PIECES
+        lengths = [len(text) for text in texts]
+        window = min(self.settings.window, self.max_pieces)
+        rows = window_rows(pieces, lengths, self.special, window)
         # The extra last row soaks up padding, special pieces and context.
         sums = torch.zeros(len(words) + 1, sum(self.parts[:2]), device=self.device)
-        for batch in batch_by_length([len(row.ids) for row in rows], budget=budget):
-            ids = self._pad([rows[i].ids for i in batch], self.special.padding)
-            owners = self._pad([rows[i].owners for i in batch], -1)
-            owners = owners.masked_fill(owners < 0, len(words))
-            present = self._pad([[1] * len(rows[i].ids) for i in batch], 0)
-            with torch.autocast(
-                self.device.type, self.dtype, enabled=self.dtype != torch.float32
-            ):
-                states = self._states(ids, present)
+        run = self._run_in_int8 if self._is_in_int8() else self._run_in_torch
+        for batch, layers in run(rows):
+            owners = self._pad([row.owners for row in batch], len(words))
+            states = _combined(layers)
             sums.index_add_(0, owners.flatten(), states.flatten(0, 1).float())
         counts = torch.tensor([len(word) for word in pieces], device=self.device)
         means = sums[:-1] / counts[:, None]
@@ -180,39 +177,65 @@ class WordEncoder(nn.Module):
             return means
         return torch.cat([means, spelling_vectors(words, self.device)], dim=1)
 
-    def _states(self, ids: Tensor, present: Tensor) -> Tensor:
-        enrich = self.settings.enrich
-        output = self.transformer(
-            input_ids=ids, attention_mask=present, output_hidden_states=enrich
-        )
-        top: Tensor = output[0]
-        if not enrich:
-            return top
-        layers = output.hidden_states
-        low, middle = (layers[round(x * (len(layers) - 1))] for x in _LOWER_DEPTHS)
-        lower = nn.functional.layer_norm(low + middle, top.shape[-1:])
-        return torch.cat([top, _LOWER_SCALE * lower], dim=2)
+    def _is_in_int8(self) -> bool:
+        """Weights that are being tuned are rounded only to make predictions."""
+        if not self._is_tunable:
+            return self._has_int8
+        is_mid_step = any(x.grad is not None for x in self.parameters())
+        return self._has_int8 and torch.is_inference_mode_enabled() and not is_mid_step
 
-    def _rows(self, pieces: list[list[int]], lengths: list[int]) -> list[_Row]:
-        opening, closing = self.special.opening, self.special.closing
-        size = min(self.settings.window, self.max_pieces) - len(opening + closing)
-        rows = []
-        offset = 0
-        for length in lengths:
-            costs = [len(word) for word in pieces[offset : offset + length]]
-            for window in tile(costs, size=size, context=size // 10):
-                row = _Row(list(opening), [-1] * len(opening))
-                for word in range(window.start, window.end):
-                    in_core = window.core_start <= word < window.core_end
-                    row.ids.extend(pieces[offset + word])
-                    row.owners.extend([offset + word if in_core else -1] * costs[word])
-                row.ids.extend(closing)
-                row.owners.extend([-1] * len(closing))
-                rows.append(row)
-            offset += length
-        return rows
+    def _run_in_int8(self, rows: list[Row]) -> Iterator[tuple[list[Row], list[Tensor]]]:
+        if self._int8 is None:
+            weights = merged_weights(self.transformer)
+            self._int8 = Int8Transformer(self.transformer.config, weights, self._depths)
+        # The longest go first, so that all threads finish at about the same time.
+        batches = _batches(rows, budget=_INT8_BATCH_PIECES, padding=0)[::-1]
+        ids = [[row.ids for row in batch] for batch in batches]
+        return zip(batches, self._int8(ids), strict=True)
+
+    def _run_in_torch(
+        self, rows: list[Row]
+    ) -> Iterator[tuple[list[Row], list[Tensor]]]:
+        self._int8 = None
+        learning = self._is_tunable and torch.is_grad_enabled()
+        dtype = compute_dtype(self.settings.precision, self.device, learning=learning)
+        budget = batch_pieces(self.device)
+        # Running one more batch costs about as much as encoding that much padding.
+        for batch in _batches(rows, budget=budget, padding=budget // 16):
+            ids = self._pad([row.ids for row in batch], self.special.padding)
+            present = self._pad([[1] * len(row.ids) for row in batch], 0)
+            with torch.autocast(self.device.type, dtype, dtype != torch.float32):
+                output = self.transformer(
+                    input_ids=ids,
+                    attention_mask=present,
+                    output_hidden_states=self.settings.enrich,
+                )
+            lower = [output.hidden_states[depth] for depth in self._depths[1:]]
+            yield batch, [output[0], *lower]
+
+    def _cast_frozen_weights(self) -> None:
+        """They need no float32 master copy, nor a cast at every call."""
+        if self.settings.tuning != "full":
+            dtype = compute_dtype(self.settings.precision, self.device)
+            for module in self.transformer.modules():
+                if isinstance(module, nn.Linear):
+                    module.to(dtype)
 
     def _pad(self, rows: list[list[int]], value: int) -> Tensor:
         longest = max(map(len, rows))
         padded = [row + [value] * (longest - len(row)) for row in rows]
         return torch.tensor(padded, device=self.device)
+
+
+def _batches(rows: list[Row], *, budget: int, padding: int) -> list[list[Row]]:
+    lengths = [len(row.ids) for row in rows]
+    batches = batch_by_length(lengths, budget=budget, padding=padding)
+    return [[rows[index] for index in batch] for batch in batches]
+
+
+def _combined(layers: list[Tensor]) -> Tensor:
+    top, *lower = layers
+    if not lower:
+        return top
+    mixed = nn.functional.layer_norm(lower[0] + lower[1], top.shape[-1:])
+    return torch.cat([top, _LOWER_SCALE * mixed], dim=2)

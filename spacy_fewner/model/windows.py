@@ -33,19 +33,19 @@ def tile(costs: Sequence[int], *, size: int, context: int) -> Iterator[Window]:
         core_start = core_end
 
 
-def batch_by_length(lengths: Sequence[int], *, budget: int) -> Iterator[list[int]]:
+def batch_by_length(
+    lengths: Sequence[int], *, budget: int, padding: int
+) -> Iterator[list[int]]:
     """Group the indices of sequences so that padding them together wastes little.
 
     A padded batch holds at most `budget` items, unless one sequence alone is longer.
+    At most `padding` of them are padding.
     """
-    # Running one more batch costs about as much as encoding this many items.
-    tolerated_padding = max(64, budget // 16)
     batch: list[int] = []
     filled = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         padded = (len(batch) + 1) * lengths[index]
-        padding = padded - filled - lengths[index]
-        if batch and (padded > budget or padding > tolerated_padding):
+        if batch and (padded > budget or padded - filled - lengths[index] > padding):
             yield batch
             batch, filled = [], 0
         batch.append(index)

@@ -17,12 +17,14 @@ def test_cores_hold_every_item_once_within_the_size(costs, context, room):
         assert sum(costs[w.start : w.end]) <= size
 
 
-@given(st.lists(st.integers(1, 300), max_size=50))
-def test_batches_hold_every_sequence_within_the_budget(lengths):
-    batches = list(batch_by_length(lengths, budget=256))
+@given(st.lists(st.integers(1, 300), max_size=50), st.sampled_from([0, 64]))
+def test_batches_hold_every_sequence_within_the_budget(lengths, padding):
+    batches = list(batch_by_length(lengths, budget=256, padding=padding))
     assert sorted(i for batch in batches for i in batch) == list(range(len(lengths)))
     for batch in batches:
-        assert len(batch) == 1 or len(batch) * max(lengths[i] for i in batch) <= 256
+        padded = len(batch) * max(lengths[i] for i in batch)
+        assert len(batch) == 1 or padded <= 256
+        assert padded - sum(lengths[i] for i in batch) <= padding
 
 
 def test_every_candidate_is_offered_once_across_seams(monkeypatch):

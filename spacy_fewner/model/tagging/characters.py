@@ -80,7 +80,8 @@ class CharacterModel(nn.Module):
         """For each word, the state once the space after it has been read."""
         rows = [self._encode("\n" + " ".join(words) + " ") for words in texts]
         states: dict[int, Tensor] = {}
-        for batch in batch_by_length(list(map(len, rows)), budget=_BATCH_CHARACTERS):
+        lengths, budget = list(map(len, rows)), _BATCH_CHARACTERS
+        for batch in batch_by_length(lengths, budget=budget, padding=budget // 16):
             padded = pad_sequence([rows[index] for index in batch], batch_first=True)
             for index, own in zip(batch, self._states(padded), strict=True):
                 states[index] = own[list(accumulate(len(w) + 1 for w in texts[index]))]
