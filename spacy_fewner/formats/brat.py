@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..records import Mention, Record, quote
-from .files import has_byte_order_mark, new_folder, read_lines, read_whole
+from .files import new_folder
+from .lines import has_byte_order_mark, read_lines, read_whole
 from .offsets import Quoted, checked
 from .source import Source
 

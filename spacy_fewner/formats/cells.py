@@ -3,14 +3,15 @@
 import csv
 import datetime
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ..errors import InputError
 from ..records import MAX_TEXT_CHARACTERS
-from .files import read_lines
+from .lines import check_line, unchecked_lines
+from .source import Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -22,6 +23,10 @@ class DateCell(str):
     """A date, which is what a spreadsheet makes of a name such as SEPT2."""
 
 
+class _UnendedRowError(InputError):
+    """It is unknown where the row ends, so no row below it can be trusted."""
+
+
 def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     """Yield the name and rows of each sheet that holds anything."""
     try:
@@ -30,7 +35,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
                 workbook.get_sheet_by_name(name, load_merged_cells=False)
                 for name in workbook.sheet_names
             ]
-    except CalamineError as error:
+    except (CalamineError, OSError) as error:
         raise InputError(
             f"{path}: cannot open the workbook ({error}). Save it again as .xlsx, "
             ".ods or .csv, with no password and no stray cell far from the table."
@@ -48,34 +53,42 @@ def _as_text(value: object) -> str:
 
 
 def read_delimited(
-    path: Path, separator: str, *, after: int, prose: bool
+    source: Source, separator: str, *, after: int, prose: bool
 ) -> Iterator[Row]:
     """Yield the rows below line `after`. `prose` may have line ends within a cell."""
     csv.field_size_limit(MAX_TEXT_CHARACTERS)
-    lines = enumerate((line for _, line in read_lines(path)), 1)
-    for number, line in lines:
-        if number <= after:
-            continue
-        if '"' not in line:
-            yield number, line.rstrip("\r\n").split(separator)
-            continue
-        # In a TSV, a quotation mark is as likely to be part of the name.
-        may_be_literal = separator == "\t" and (not prose or line.count('"') % 2 == 0)
-        following = (
-            () if may_be_literal and separator in line else (x for _, x in lines)
-        )
+    lines = enumerate(unchecked_lines(source.path), 1)
+    for _, (origin, line) in islice(lines, after):
+        check_line(origin, line)
+    following = (line for _, (_, line) in lines)
+    for number, (origin, line) in lines:
         try:
-            rows = csv.reader(
-                chain([line], following),
-                delimiter=separator,
-                strict=True,
-                skipinitialspace=True,
-            )
-            yield number, next(rows)
-        except csv.Error as error:
-            if not may_be_literal or rows.line_num > 1:
-                raise InputError(
-                    f"{path}, line {number}: broken quoting ({error}). Put the whole "
-                    "cell in double quotes, and double those within it."
-                ) from None
-            yield number, line.rstrip("\r\n").split(separator)
+            if '"' in line:
+                cells = _quoted_row(origin, line, following, separator, prose)
+            else:
+                cells = line.rstrip("\r\n").split(separator)
+            check_line(origin, separator.join(cells))
+        except _UnendedRowError:
+            raise
+        except InputError as fault:
+            source.hand_over(fault)
+        else:
+            yield number, cells
+
+
+def _quoted_row(
+    origin: str, line: str, following: Iterator[str], separator: str, prose: bool
+) -> list[str]:
+    # In a TSV, a quotation mark is as likely to be part of the name.
+    may_be_literal = separator == "\t" and (not prose or line.count('"') % 2 == 0)
+    lines = chain([line], () if may_be_literal and separator in line else following)
+    rows = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        return next(rows)
+    except csv.Error as error:
+        if may_be_literal and rows.line_num == 1:
+            return line.rstrip("\r\n").split(separator)
+        raise (InputError if rows.line_num == 1 else _UnendedRowError)(
+            f"{origin}: broken quoting ({error}). Put the whole cell in double quotes, "
+            "and double those within it."
+        ) from None

@@ -11,7 +11,8 @@ from ..errors import InputError
 from ..records import Mention, Record, quote
 from .conll_columns import Columns, choose_columns, tag_columns
 from .edges import token_offsets
-from .files import SURROGATE, read_lines, write_text
+from .files import write_text
+from .lines import SURROGATE, check_line, unchecked_lines
 from .source import Source
 from .tags import OUTSIDE, TAG, decode_tags, encode_tags
 
@@ -30,6 +31,10 @@ class _Sentence:
     text: str | None = None
     document: str = ""
     rows: list[list[str]] = field(default_factory=list)
+    fault: InputError | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.rows or self.fault) or self.text is not None
 
 
 def looks_like_conll(lines: Sequence[str]) -> bool:
@@ -44,7 +49,7 @@ def looks_like_conll(lines: Sequence[str]) -> bool:
 
 
 def read_conll(source: Source) -> Iterator[Record]:
-    lines = [line for _, line in islice(read_lines(source.path), _SAMPLE_LINES)]
+    lines = [line for _, line in islice(unchecked_lines(source.path), _SAMPLE_LINES)]
     separator = _separator(lines)
     rows = _token_rows(lines, separator)
     titles = _rows_above_tags(rows)
@@ -56,7 +61,10 @@ def read_conll(source: Source) -> Iterator[Record]:
     if _TOKEN_HEADINGS.intersection(map(str.lower, header)):
         titles.pop()
     for sentence in _sentences(source, separator, columns, titles, header):
-        yield _record(sentence, columns, source)
+        with source.one_document():
+            if sentence.fault:
+                raise sentence.fault
+            yield _record(sentence, columns, source)
 
 
 def _separator(lines: Sequence[str]) -> str | None:
@@ -114,7 +122,7 @@ def _sentences(
 ) -> Iterator[_Sentence]:
     sentence, has_ended = _Sentence(), False
     width = max(columns.token, *columns.tags, columns.links or 0) + 1
-    for origin, line in read_lines(source.path):
+    for origin, line in unchecked_lines(source.path):
         row = _cells(line, separator) if line.strip() else []
         is_tagged = bool(columns.tags) and _has_tags(row, columns.tags)
         is_comment = not is_tagged and line.startswith("#")
@@ -122,31 +130,39 @@ def _sentences(
         # Sentences that a program split may end in the middle of a name.
         if has_ended and is_tagged:
             has_ended = not any(row[i].startswith("I-") for i in columns.tags)
-        if (is_break or has_ended) and (sentence.rows or sentence.text is not None):
+        if (is_break or has_ended) and sentence:
             yield sentence
             sentence, has_ended = _Sentence(document=sentence.document), False
-        if is_break:
+        if is_break or sentence.fault:
             continue
-        if is_comment:
-            _read_comment(line.rstrip("\r\n"), origin, sentence)
-        elif titles and row == titles[0]:
-            titles = titles[1:]
-            source.notes.add("Lines above the first tag are passed over", origin)
-        elif len(row) < width or (columns.has_prefixes and not is_tagged):
-            raise InputError(
-                f"{origin}: {quote(line.strip())} lacks a tag such as B-LOC or O in "
-                f"column {' or '.join(str(i + 1) for i in columns.tags)}. Correct it."
-            )
-        elif not row[columns.token]:
-            raise InputError(
-                f"{origin}: the row has no token. Add it, or remove the row."
-            )
-        else:
-            sentence.origin = sentence.origin or origin
-            sentence.rows.append(row)
-            has_ended = len(row) > width and "EndOfSentence" in row[-1]
-    if sentence.rows or sentence.text is not None:
+        try:
+            check_line(origin, line)
+            if is_comment:
+                _read_comment(line.rstrip("\r\n"), origin, sentence)
+            elif titles and row == titles[0]:
+                titles = titles[1:]
+                source.notes.add("Lines above the first tag are passed over", origin)
+            elif len(row) < width or (columns.has_prefixes and not is_tagged):
+                raise _untagged(line, origin, columns)
+            elif not row[columns.token]:
+                raise InputError(
+                    f"{origin}: the row has no token. Add it, or remove the row."
+                )
+            else:
+                sentence.origin = sentence.origin or origin
+                sentence.rows.append(row)
+                has_ended = len(row) > width and "EndOfSentence" in row[-1]
+        except InputError as fault:
+            sentence.fault = fault
+    if sentence:
         yield sentence
+
+
+def _untagged(line: str, origin: str, columns: Columns) -> InputError:
+    return InputError(
+        f"{origin}: {quote(line.strip())} lacks a tag such as B-LOC or O in column "
+        f"{' or '.join(str(i + 1) for i in columns.tags)}. Correct it."
+    )
 
 
 def _read_comment(line: str, origin: str, sentence: _Sentence) -> None:

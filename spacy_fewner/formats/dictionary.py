@@ -6,9 +6,9 @@ from unicodedata import normalize
 from ..errors import InputError
 from ..records import Dictionary, quote
 from .cells import WORKBOOKS
-from .files import format_suffix, read_lines
 from .folders import JSON, PLAIN, sources_in
 from .labels import LabelSpellings
+from .lines import format_suffix, read_lines
 from .name_tables import read_names
 from .notes import Notes, reported
 from .ruler import read_patterns

@@ -25,7 +25,7 @@ def read_docbin(source: Source) -> Iterator[Record]:
     path, spans_key = source.path, source.spans_key
     try:
         docbin = DocBin().from_disk(path)
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OSError):
         raise InputError(
             f"{path}: not a DocBin, or a damaged one. Save it again with "
             "DocBin.to_disk, and do not compress it."
@@ -38,7 +38,8 @@ def read_docbin(source: Source) -> Iterator[Record]:
     for number, doc in enumerate(docbin.get_docs(vocab), 1):
         origin = f"{path}, document {number}"
         if not source.labelled:
-            yield Record(doc.text, complete=False, origin=origin)
+            with source.one_document():
+                yield Record(doc.text, complete=False, origin=origin)
         else:
             yield doc_to_record(doc, spans_key, origin=origin, use_ents=use_ents)
 

@@ -1,11 +1,12 @@
 """The files that a path stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .files import format_suffix
+from .lines import format_suffix
 from .notes import Notes
 from .source import Layout, Source
 from .xmi import TYPE_SYSTEM
@@ -19,20 +20,15 @@ _COMPANIONS = (TYPE_SYSTEM, "annotation.conf", "visual.conf", "tools.conf", "Thu
 
 def input_files(path: Path) -> list[Path]:
     """The file itself, or all that are visible below a folder, in order of name."""
+    check_exists(path)
+    return list(_walk(path)) if path.is_dir() else [path]
+
+
+def check_exists(path: Path) -> None:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder. Check the path.")
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file()
-        # Excel keeps a lock file beside a workbook that is open.
-        and not any(x.startswith((".", "~$")) for x in file.relative_to(path).parts)
-    )
-    if not files:
+    if path.is_dir() and not any(_walk(path)):
         raise InputError(f"{path}: the folder is empty. Check the path.")
-    return files
 
 
 def sources_in(
@@ -43,22 +39,40 @@ def sources_in(
     notes: Notes,
     labelled: bool = True,
     **settings: Any,
-) -> list[Source]:
-    """The file itself, or those of a folder that have one of the suffixes."""
-    files = input_files(path)
+) -> Iterator[Source]:
+    """The file itself, or those of a folder that have one of the suffixes.
+
+    `settings` are further fields of each source, such as `on_fault`.
+    """
+    check_exists(path)
+    source = Source(path, path.name, labelled, layout, notes, **settings)
     if not path.is_dir():
-        return [Source(path, path.name, labelled, layout, notes, **settings)]
-    files = [file for file in files if file.name not in _COMPANIONS]
-    known = [file for file in files if format_suffix(file) in suffixes]
-    if not known and layout.format:
-        known = files
-    if not known:
+        yield source
+        return
+    has_known = any(format_suffix(file) in suffixes for file in _data_files(path))
+    if not (has_known or layout.format):
         raise InputError(f"{path}: none of its files ends in {', '.join(suffixes)}.")
-    for file in sorted(set(files).difference(known)):
-        notes.add("Files of an unknown format are passed over", str(file))
-    return [
-        Source(
-            file, file.relative_to(path).as_posix(), labelled, layout, notes, **settings
-        )
-        for file in known
-    ]
+    for file in _data_files(path):
+        if has_known and format_suffix(file) not in suffixes:
+            notes.add("Files of an unknown format are passed over", str(file))
+        else:
+            name = file.relative_to(path).as_posix()
+            yield replace(source, path=file, name=name, in_folder=True)
+
+
+def _data_files(folder: Path) -> Iterator[Path]:
+    return (file for file in _walk(folder) if file.name not in _COMPANIONS)
+
+
+def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Lists one folder at a time. A link is followed, unless it leads back up."""
+    above = (*above, folder.resolve())
+    for name in sorted(entry.name for entry in folder.iterdir()):
+        # Excel keeps a lock file beside a workbook that is open.
+        if name.startswith((".", "~$")):
+            continue
+        path = folder / name
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in above:
+            yield from _walk(path, above)

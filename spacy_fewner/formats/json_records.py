@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..records import Completeness, Mention, Record
-from .files import SURROGATE
+from .lines import SURROGATE
 from .notes import Notes
 from .offsets import Quoted, browser_counting, checked, recounter
 from .source import Source

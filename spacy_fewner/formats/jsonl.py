@@ -1,6 +1,7 @@
 """Files of JSON objects: one a line, or all in a list."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -8,40 +9,55 @@ from typing import Any, TextIO
 
 from ..errors import InputError
 from ..records import Mention, Record
-from .files import SURROGATE, format_suffix, read_lines, read_whole
 from .json_records import SHAPE, parse_record
 from .label_studio import is_task, parse_task
+from .lines import SURROGATE, check_line, format_suffix, read_whole, unchecked_lines
 from .source import Source
 
 MAX_JSON_CHARACTERS = 500_000_000
 
+_LIST_OF_OBJECTS = re.compile(r"\[\s*(\{|\]?$)")
+
 
 def read_json(source: Source) -> Iterator[Record]:
     """Read ours, Prodigy's, doccano's or Label Studio's, each told by its keys."""
-    for origin, fields in read_objects(source.path):
-        parse = parse_task if is_task(fields) else parse_record
-        if record := parse(fields, origin, source):
-            yield record
+    for origin, fields in read_objects(source):
+        with source.one_document():
+            parse = parse_task if is_task(fields) else parse_record
+            if record := parse(fields, origin, source):
+                yield record
 
 
-def read_objects(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+def read_objects(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield each object of a file, with its origin."""
-    with closing(read_lines(path)) as lines:
-        first = next((line.strip() for _, line in lines if line.strip()), "")
-    is_indented = format_suffix(path) == ".json" and first and not first.endswith("}")
-    entries: Iterable[tuple[str, Any]]
-    if first.startswith("[") or is_indented:
+    path = source.path
+    if _is_one_value(path):
         whole = _parse(read_whole(path, MAX_JSON_CHARACTERS), str(path))
-        items = enumerate(whole if isinstance(whole, list) else [whole], 1)
-        entries = ((f"{path}, item {number}", item) for number, item in items)
-    else:
-        entries = ((at, _parse(x, at)) for at, x in read_lines(path) if x.strip())
-    for origin, fields in entries:
-        if not isinstance(fields, dict):
-            raise InputError(
-                f"{origin}: not a JSON object. Write it like this: {SHAPE}"
-            )
-        yield origin, fields
+        for number, item in enumerate(whole if isinstance(whole, list) else [whole], 1):
+            with source.one_document():
+                yield _as_object(item, f"{path}, item {number}")
+        return
+    for origin, line in unchecked_lines(path):
+        with source.one_document():
+            check_line(origin, line)
+            if line.strip():
+                yield _as_object(_parse(line, origin), origin)
+
+
+def _is_one_value(path: Path) -> bool:
+    """Whether the file is a list or an indented object, and not a value a line."""
+    with closing(unchecked_lines(path)) as lines:
+        filled = filter(None, (line.strip() for _, line in lines))
+        first = next(filled, "")
+        if format_suffix(path) == ".json":
+            return first.startswith("[") or first[-1:] not in "}"
+        return bool(_LIST_OF_OBJECTS.match(first))
+
+
+def _as_object(value: Any, origin: str) -> tuple[str, dict[str, Any]]:
+    if not isinstance(value, dict):
+        raise InputError(f"{origin}: not a JSON object. Write it like this: {SHAPE}")
+    return origin, value
 
 
 def _parse(text: str, origin: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..records import Record
-from .files import read_lines, read_whole
+from .lines import check_line, read_whole, unchecked_lines
 from .source import Source
 
 
@@ -12,5 +12,7 @@ def read_plain(source: Source) -> Iterator[Record]:
     if not source.by_line:
         yield source.record(read_whole(source.path), (), str(source.path))
         return
-    for number, (origin, line) in enumerate(read_lines(source.path), 1):
-        yield source.record(line.rstrip("\r\n"), (), origin, line=number)
+    for number, (origin, line) in enumerate(unchecked_lines(source.path), 1):
+        with source.one_document():
+            check_line(origin, line)
+            yield source.record(line.rstrip("\r\n"), (), origin, line=number)

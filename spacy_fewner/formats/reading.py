@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..records import Record
 from .brat import partner, read_brat
 from .conll import read_conll
 from .docbin import read_docbin
-from .folders import input_files, sources_in
+from .folders import check_exists, input_files, sources_in
 from .jsonl import read_json
 from .labels import LabelSpellings
 from .markup.inline import read_xml
@@ -17,7 +18,7 @@ from .notes import Notes, reported
 from .plain import read_plain
 from .pubtator import read_pubtator
 from .recognising import FORMATS, format_of
-from .source import ORDINARY, Layout, Source
+from .source import ORDINARY, Layout, OnFault, Source
 from .tables import read_text_column
 from .typed import read_typed
 from .verdicts import read_verdicts
@@ -43,6 +44,7 @@ _NO_SPANS = (
     "plain text has no spans. Mark them like [[Poissy|LOC]], or put brat's .ann file "
     "beside it."
 )
+_MARKS_TAKEN_OUT = "Marks like [[Poissy|LOC]] are taken out, but not with --from text"
 
 
 def read_labelled(
@@ -60,10 +62,8 @@ def read_labelled(
     """
     spellings = spellings or LabelSpellings()
     with reported(notes) as notes:
-        sources = sources_in(
-            path, [*FORMATS], layout=layout, notes=notes, spans_key=spans_key
-        )
-        files = _recognised(sources)
+        sources = _sources(path, layout, notes=notes, spans_key=spans_key)
+        files = [(source, format_of(source)) for source in sources]
         if all(name == "text" for _, name in files):
             raise InputError(f"{files[0][0].path}: {_NO_SPANS}")
         for source, name in files:
@@ -83,47 +83,50 @@ def read_texts(
     by_line: bool = False,
     layout: Layout = ORDINARY,
     notes: Notes | None = None,
+    on_fault: OnFault | None = None,
 ) -> Iterator[Record]:
-    """Read records for their text alone."""
+    """Read records for their text alone.
+
+    With `on_fault`, a bad line, row, sentence or file of a folder is handed to it, and
+    reading goes on. A fault of the whole input is raised all the same.
+    """
     with reported(notes) as notes:
-        sources = sources_in(
+        for source in _sources(
             path,
-            [*FORMATS],
-            layout=layout,
+            layout,
             notes=notes,
             labelled=False,
             by_line=by_line,
-        )
-        for source, name in _recognised(sources):
-            if name == "typed" and not layout.format:
-                notes.add(
-                    "Marks like [[Poissy|LOC]] are taken out, but not with --from text",
-                    str(source.path),
-                )
-            yield from _READERS[name](source)
+            on_fault=on_fault,
+        ):
+            with source.whole_file():
+                name = format_of(source)
+                if name == "typed" and not layout.format:
+                    notes.add(_MARKS_TAKEN_OUT, str(source.path))
+                yield from _READERS[name](source)
 
 
-def _recognised(sources: list[Source]) -> list[tuple[Source, str]]:
-    """Each source with its format. A brat document counts once, as its text."""
-    paths = {source.path for source in sources}
-    files = [
-        (source, format_of(source))
-        for source in sources
-        if source.path.suffix.lower() != ".ann" or partner(source.path) not in paths
-    ]
-    if unknown := {name for _, name in files} - _READERS.keys():
+def _sources(path: Path, layout: Layout, **settings: Any) -> Iterator[Source]:
+    """The files to read. A brat document counts once, as its text."""
+    if layout.format and layout.format not in _READERS:
         raise InputError(
-            f"--from is {unknown.pop()!r}. Give one of {', '.join(_READERS)}."
+            f"--from is {layout.format!r}. Give one of {', '.join(_READERS)}."
         )
-    return files
+    for source in sources_in(path, [*FORMATS], layout=layout, **settings):
+        is_spans = source.in_folder and source.path.suffix.lower() == ".ann"
+        if not (is_spans and partner(source.path).is_file()):
+            yield source
 
 
 def check_apart(source: Path, output: Path | None) -> None:
     """Refuse to write over one of the files that are being read."""
+    check_exists(source)
+    if output is None or not output.exists():
+        return
     files = input_files(source)
     if source.suffix.lower() == ".ann" and partner(source).exists():
         files.append(partner(source))
-    if output and output.exists() and any(map(output.samefile, files)):
+    if any(map(output.samefile, files)):
         raise InputError(
             f"{output} is also an input, and what it holds would be lost. "
             "Give another name for the output."

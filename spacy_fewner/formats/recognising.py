@@ -6,8 +6,8 @@ from ..errors import InputError
 from .brat import partner
 from .cells import WORKBOOKS
 from .conll import looks_like_conll
-from .files import format_suffix, read_lines
 from .folders import JSON, PLAIN
+from .lines import format_suffix, read_lines, unchecked_lines
 from .pubtator import PASSAGE
 from .source import Source
 from .tables import DELIMITED
@@ -29,6 +29,7 @@ FORMATS = {
 }
 
 _HEAD_LINES = 200
+_HEAD_CHARACTERS = 10_000
 
 
 def format_of(source: Source) -> str:
@@ -44,7 +45,8 @@ def format_of(source: Source) -> str:
         return FORMATS[suffix]
     if suffix == ".txt" and partner(path).is_file():
         return "brat"
-    head = list(islice((x for _, x in read_lines(path) if x.strip()), _HEAD_LINES))
+    filled = (x[:_HEAD_CHARACTERS] for _, x in unchecked_lines(path) if x.strip())
+    head = list(islice(filled, _HEAD_LINES))
     if head and head[0].startswith(SIGNATURE):
         return "webanno"
     if head and PASSAGE.match(head[0]):

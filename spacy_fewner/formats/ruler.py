@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
-from .files import SURROGATE
 from .jsonl import read_objects
+from .lines import SURROGATE
 from .source import Source
 
 _SPELLINGS = ("TEXT", "ORTH", "LOWER", "NORM")
@@ -13,7 +13,7 @@ _SPELLINGS = ("TEXT", "ORTH", "LOWER", "NORM")
 
 def read_patterns(source: Source) -> Iterator[tuple[str, str, str, str]]:
     """The origin, term, label and identifier of each pattern that spells words."""
-    for origin, fields in read_objects(source.path):
+    for origin, fields in read_objects(source):
         pattern, label = fields.get("pattern", fields.get("term")), fields.get("label")
         identifier = str(fields.get("id") or "")
         if not (

@@ -1,12 +1,16 @@
 """What every reader is given."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..records import Mention, Record
 from .notes import Notes
+
+OnFault = Callable[[InputError], None]
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,8 @@ ORDINARY = Layout()
 class Source:
     """A file to read. `name` is its path within the folder that the user gave.
 
-    Unless it is `labelled`, only its texts are wanted.
+    Unless it is `labelled`, only its texts are wanted. With `on_fault`, a bad document
+    is handed to it, and reading goes on.
     """
 
     path: Path
@@ -40,6 +45,25 @@ class Source:
     notes: Notes
     spans_key: str = "sc"
     by_line: bool = False
+    on_fault: OnFault | None = None
+    in_folder: bool = False
+
+    @contextmanager
+    def one_document(self) -> Iterator[None]:
+        """Around work on one document, whose fault need not stop the others."""
+        try:
+            yield
+        except InputError as error:
+            self.hand_over(error)
+
+    def hand_over(self, fault: InputError) -> None:
+        if self.on_fault is None:
+            raise fault
+        self.on_fault(fault)
+
+    def whole_file(self) -> AbstractContextManager[None]:
+        """Around work on the file, which is one document only if it has company."""
+        return self.one_document() if self.in_folder else nullcontext()
 
     def record(
         self, text: str, spans: Iterable[Mention], origin: str, **fields: Any

@@ -9,7 +9,8 @@ from typing import Any
 import xlsxwriter
 
 from ..errors import InputError
-from .files import format_suffix, new_file, write_text
+from .files import new_file, write_text
+from .lines import format_suffix
 
 SPREADSHEETS = (".csv", ".tsv", ".xlsx")
 

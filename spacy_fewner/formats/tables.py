@@ -6,13 +6,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..records import Record, quote
 from .cells import WORKBOOKS, Row, read_delimited, read_sheets
-from .files import format_suffix, read_lines
+from .lines import format_suffix, read_lines, unchecked_lines
 from .source import Source
 from .spreadsheets import unguarded
 
@@ -47,6 +46,7 @@ class Table:
     header: list[str]
     columns: dict[str, list[int]]
     _rows: Iterator[Row]
+    _source: Source
     _separator: str = ""
 
     def origin(self, number: int) -> str:
@@ -63,10 +63,8 @@ class Table:
             if len(cells) < width:
                 cells += [""] * (width - len(cells))
             elif self._separator and "".join(cells[width:]).strip():
-                raise InputError(
-                    f"{self.origin(number)}: the row has more columns than the header. "
-                    f"Put a cell that holds {self._separator!r} in double quotes."
-                )
+                self._source.hand_over(self._too_wide(number))
+                continue
             # Tables that were joined end to end repeat their header.
             is_header = (
                 width > 1
@@ -78,6 +76,12 @@ class Table:
                 cells = list(map(unguarded, cells))
             if joined.strip() and not is_header:
                 yield number, cells
+
+    def _too_wide(self, number: int) -> InputError:
+        return InputError(
+            f"{self.origin(number)}: the row has more columns than the header. Put a "
+            f"cell that holds {self._separator!r} in double quotes."
+        )
 
 
 def read_tables(
@@ -94,9 +98,9 @@ def read_tables(
         for role, own in headings.items()
     }
     if format_suffix(path) in WORKBOOKS:
-        tables = _sheet_tables(path, wanted)
+        tables = _sheet_tables(source, wanted)
     else:
-        tables = [_file_table(path, wanted, prose)]
+        tables = [_file_table(source, wanted, prose)]
     for role, names in given.items():
         if not any(role in table.columns for table in tables):
             raise InputError(
@@ -116,9 +120,10 @@ def read_text_column(source: Source) -> Iterator[Record]:
             fields = {
                 name: str(cell) for i, (name, cell) in pairs if name and i != column
             }
-            yield Record(
-                str(cells[column]), (), (), False, table.origin(number), fields
-            )
+            with source.one_document():
+                yield Record(
+                    str(cells[column]), (), (), False, table.origin(number), fields
+                )
 
 
 def no_header(
@@ -132,7 +137,8 @@ def no_header(
     )
 
 
-def _sheet_tables(path: Path, wanted: Headings) -> list[Table]:
+def _sheet_tables(source: Source, wanted: Headings) -> list[Table]:
+    path = source.path
     sheets = list(read_sheets(path))
     tables = []
     for name, rows in sheets:
@@ -145,13 +151,15 @@ def _sheet_tables(path: Path, wanted: Headings) -> list[Table]:
                 header,
                 _roles(header, wanted),
                 chain(head[above:], rows),
+                source,
             )
         )
     return tables
 
 
-def _file_table(path: Path, wanted: Headings, prose: bool) -> Table:
-    head = [x[:_HEAD_CHARACTERS] for _, x in islice(read_lines(path), _HEAD_ROWS)]
+def _file_table(source: Source, wanted: Headings, prose: bool) -> Table:
+    path = source.path
+    head = [x[:_HEAD_CHARACTERS] for _, x in islice(unchecked_lines(path), _HEAD_ROWS)]
     # With a header of one column, the suffix is all that tells the separator.
     usual = "," if format_suffix(path) == ".csv" else "\t"
     found = {
@@ -167,13 +175,19 @@ def _file_table(path: Path, wanted: Headings, prose: bool) -> Table:
     for other, pattern in _SEPARATORS.items():
         if not header and all(re.search(pattern, x) for x in head if x.strip()):
             separator, is_list = other, False
-    rows = read_delimited(path, separator, after=above, prose=prose)
+    rows = read_delimited(source, separator, after=above, prose=prose)
     if is_list:
         lines = enumerate(read_lines(path), 1)
         rows = ((number, line.rstrip().split("\t")) for number, (_, line) in lines)
     name, columns = path.name.split(".")[0], _roles(header, wanted)
     return Table(
-        name, f"{path}, line", header, columns, rows, separator if header else ""
+        name,
+        f"{path}, line",
+        header,
+        columns,
+        rows,
+        source,
+        separator if header else "",
     )
 
 

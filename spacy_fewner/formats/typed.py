@@ -8,7 +8,8 @@ from ..errors import InputError
 from ..nesting import crossing_pair, outer_first
 from ..records import Mention, Record, quote
 from .edges import trimmed
-from .files import read_lines, write_text
+from .files import write_text
+from .lines import check_line, unchecked_lines
 from .source import Source
 
 CLOSING = re.compile(r"\|([^\[\]|\n]*)\]\]")
@@ -19,10 +20,12 @@ _SHAPE = "Mark a name like this, on one line: [[Jehan de [[Poissy|LOC]]|PERS]]"
 
 
 def read_typed(source: Source) -> Iterator[Record]:
-    for number, (origin, line) in enumerate(read_lines(source.path), 1):
-        if line.strip():
-            text, spans = parse_typed(line.rstrip("\r\n"), origin)
-            yield source.record(text, spans, origin, line=number)
+    for number, (origin, line) in enumerate(unchecked_lines(source.path), 1):
+        with source.one_document():
+            check_line(origin, line)
+            if line.strip():
+                text, spans = parse_typed(line.rstrip("\r\n"), origin)
+                yield source.record(text, spans, origin, line=number)
 
 
 def parse_typed(line: str, origin: str) -> tuple[str, list[Mention]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError
 from ..records import MAX_TEXT_CHARACTERS, Mention, Record, quote
-from .files import read_lines
 from .layers import Annotation, Layer, entities
+from .lines import read_lines
 from .offsets import UTF_16, Quoted, checked, recounter
 from .source import Source
 

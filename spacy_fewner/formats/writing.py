@@ -12,9 +12,10 @@ from .brat import write_brat
 from .conll import write_conll
 from .docbin import write_docbin
 from .edges import trimmed
-from .files import format_suffix, write_text
+from .files import write_text
 from .jsonl import write_jsonl
 from .label_studio import write_label_studio
+from .lines import format_suffix
 from .mentions import write_mentions
 from .notes import Notes, reported
 from .recognising import CONLL, XML

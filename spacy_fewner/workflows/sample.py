@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..components.corpus import read_examples
 from ..errors import InputError
-from ..formats.files import format_suffix
+from ..formats.lines import format_suffix
 from ..formats.reading import check_apart
 from ..formats.writing import write_records
 from ..supervision.shots import draw_shots

@@ -12,7 +12,7 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from ...errors import InputError
-from ..files import read_bytes
+from ..lines import read_bytes
 
 MAX_BYTES = 200_000_000
 MAX_DEPTH = 200

@@ -8,7 +8,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from ...formats.files import SURROGATE, write_text
+from ...formats.files import write_text
+from ...formats.lines import SURROGATE
 
 
 def write_page(path: Path, content: dict[str, Any]) -> None:
