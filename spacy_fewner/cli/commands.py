@@ -35,22 +35,30 @@ def annotate(
     source_format: From = None,
     column: Columns = None,
     element: Elements = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Start this many Dask workers on this machine.")
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        Option(help="Use the workers of the Dask scheduler at this address."),
+    ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Find the entities in texts."""
+    """Find the entities in texts. After a kill, the same command goes on."""
     from ..workflows.annotate import annotate
+    from ..workflows.annotation.worker import Job
 
     thresholds = dict(map(_parse_threshold, threshold or ()))
+    general = thresholds.pop("", None)
     annotate(
-        model,
+        Job(model, general, tuple(sorted(thresholds.items())), gpu_id),
         texts,
         output,
         by_line=lines,
-        threshold=thresholds.pop("", None),
-        label_thresholds=thresholds,
         layout=layout_of(source_format, column, element),
         to=to,
-        gpu_id=gpu_id,
+        workers=workers,
+        scheduler=scheduler,
     )
 
 

@@ -10,13 +10,13 @@ from spacy_fewner.formats.docs import predictions_of
 from spacy_fewner.formats.jsonl import labelled_fields
 from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.records import Record
-from spacy_fewner.workflows import pipelines
+from spacy_fewner.workflows import predicting
 
 from ..support import marked, read_jsonl, sentences, write_jsonl
 
 
 def test_records_keep_their_order_and_keys(fewner, model, tmp_path, monkeypatch):
-    monkeypatch.setattr(pipelines, "_BATCH_CHARACTERS", 100)
+    monkeypatch.setattr(predicting, "_BATCH_CHARACTERS", 100)
     gold = read_jsonl(write_jsonl(tmp_path / "gold.jsonl", sentences(20)))
     rows = [{"id": i, "text": row["text"]} for i, row in enumerate(gold)]
     rows.append({"text": "", "note": ["é"]})
@@ -35,15 +35,6 @@ def test_a_threshold_for_one_label(fewner, model, tmp_path):
     (tmp_path / "a.txt").write_text("Eva of Rouen sold a mill .")
     out = fewner("annotate", model, tmp_path / "a.txt", "--threshold", "PERS=1").out
     assert [span["label"] for span in json.loads(out)["spans"]] == ["LOC"]
-
-
-def test_a_failure_midway_leaves_the_earlier_output(fewner, model, examples, tmp_path):
-    examples.write_text(examples.read_text() + "{broken\n")
-    (tmp_path / "found.jsonl").write_text("earlier")
-    run = fewner("annotate", model, examples, "-o", tmp_path / "found.jsonl", status=1)
-    assert "line 21: broken JSON" in run.err
-    assert (tmp_path / "found.jsonl").read_text() == "earlier"
-    assert len(list(tmp_path.iterdir())) == 2
 
 
 @pytest.mark.parametrize("command", ["annotate", "evaluate"])
