@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from ..errors import InputError
+from ..formats.checksums import check_manifest, write_manifest
 from ..formats.dictionary import read_dictionary, read_exclusions
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
 from ..lexicon.casing import Casing
@@ -19,6 +20,7 @@ from ..lexicon.folding import Folding
 from ..lexicon.matching import Lexicon, longest_only
 from ..records import Dictionary
 
+_FILE = "dictionary.json"
 _MAX_EDITS = 3
 # Less text, such as the dummy that spaCy initializes with, says nothing of capitals.
 _CASING_CHARACTERS = 200
@@ -118,11 +120,13 @@ class DictionaryMatcher(Pipe):
 
     def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)
-        Path(path, "dictionary.json").write_bytes(self.to_bytes())
+        Path(path, _FILE).write_bytes(self.to_bytes())
+        write_manifest(Path(path), [_FILE])
 
     def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> Self:
         with reading_saved(path):
-            return self.from_bytes(Path(path, "dictionary.json").read_bytes())
+            check_manifest(Path(path), [_FILE])
+            return self.from_bytes(Path(path, _FILE).read_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker process builds its own automaton, which cannot be pickled.

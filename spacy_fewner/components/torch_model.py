@@ -12,10 +12,15 @@ import torch
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
 
+from ..errors import InputError
+from ..formats.checksums import check_manifest, write_manifest
 from ..formats.files import replacing
+from ..formats.tensors import save_tensors
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
 from ..model.encoder import EncoderSettings, WordEncoder
 from ..supervision.vectors import VectorStore
+
+_FILES = ("network.json", "network.safetensors", "layers.msgpack")
 
 
 class TorchModel(Model[Any, Any]):
@@ -101,32 +106,39 @@ class TorchModel(Model[Any, Any]):
         (folder / "layers.msgpack").write_bytes(super().to_bytes())
         # Loaded weights are mapped from this file, so it is replaced, not rewritten.
         with replacing(folder / "network.safetensors") as draft:
-            try:
-                safetensors.torch.save_file(tensors, draft)
-            except safetensors.SafetensorError as error:
-                raise OSError(f"Cannot save the weights: {error}") from error
-            # safetensors would leave the file readable by its owner alone.
-            draft.chmod((folder / "network.json").stat().st_mode)
+            save_tensors(tensors, draft)
+        write_manifest(folder, _FILES)
 
     def from_disk(self, path: Path | str) -> Self:
         folder = Path(path)
         with reading_saved(folder):
+            check_manifest(folder, _FILES)
             return self._restore(
                 (folder / "network.json").read_text("utf-8"),
                 safetensors.torch.load_file(folder / "network.safetensors"),
                 (folder / "layers.msgpack").read_bytes(),
             )
 
+    @property
+    def _is_enriched(self) -> bool:
+        return self.settings is not None and self.settings.enrich
+
     def _state(self) -> tuple[str, dict[str, torch.Tensor]]:
         description, tensors = self._network_state()
         tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
-        return json.dumps({"format": FORMAT_VERSION, **description}), tensors
+        about = {"format": FORMAT_VERSION, "enrich": self._is_enriched}
+        return json.dumps(about | description), tensors
 
     def _restore(
         self, description_json: str, tensors: dict[str, torch.Tensor], layers: bytes
     ) -> Self:
         description = json.loads(description_json)
         check_version(description["format"])
+        if tensors and description["enrich"] != self._is_enriched:
+            raise InputError(
+                "The model was trained with another value of 'enrich' than its config "
+                "has now. Change it back: that setting takes a new training."
+            )
         self._load_network(description, tensors)
         super().from_bytes(layers)
         return self

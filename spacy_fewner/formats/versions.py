@@ -10,12 +10,15 @@ from ..errors import InputError
 
 FORMAT_VERSION = 1
 
+# torch's RuntimeError tells that weights do not fit their config.
+_DAMAGE = (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError)
+
 
 def check_version(version: int) -> None:
     if version > FORMAT_VERSION:
         raise InputError(
-            f"The model is saved in format {version}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade spacy_fewner."
+            f"The model is saved in format {version}, and this release of spacy_fewner "
+            f"reads up to format {FORMAT_VERSION}. Upgrade spacy_fewner."
         )
 
 
@@ -25,7 +28,7 @@ def reading_saved(folder: Path | str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"{folder}: the saved model is damaged or incomplete ({error}). "
             "Copy or train it again."

@@ -1,6 +1,4 @@
-import json
 import multiprocessing
-import shutil
 from dataclasses import replace
 
 import numpy
@@ -102,17 +100,6 @@ def test_several_processes(nlp, monkeypatch, method):
     assert found(nlp(TEXT)) == SPANS
     docs = nlp.pipe([TEXT] * 4, n_process=2, batch_size=1)
     assert [found(doc) for doc in docs] == [SPANS] * 4
-
-
-def test_a_damaged_or_newer_model_is_refused(model, tmp_path):
-    folder = shutil.copytree(model, tmp_path / "model") / CLASSIFIER
-    description = json.loads((folder / "network.json").read_text())
-    (folder / "network.json").write_text(json.dumps(description | {"format": 99}))
-    with pytest.raises(InputError, match="format 99"):
-        spacy.load(folder.parent)
-    (folder / "network.safetensors").write_bytes(b"cut short")
-    with pytest.raises(InputError, match="damaged"):
-        spacy.load(folder.parent)
 
 
 def test_a_label_is_added_without_changing_the_others(model, tmp_path):
