@@ -8,7 +8,6 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..errors import InputError
 from ..formats.writing import write_records
 from ..records import Mention, Record
 from ..supervision.pseudo.selection import Opinion
@@ -16,7 +15,13 @@ from ..supervision.pseudo.settings import SelfTraining
 from .classifier import SpanPrototypeClassifier
 from .corpus import create_corpus
 from .doc_words import word_tokens
+from .neighbours import check_own_encoder, first_of
 from .rounds import Rounds
+
+_NO_CLASSIFIER = (
+    "pseudo_label_augmenter needs a span_prototype_classifier after it in the "
+    "pipeline, and not a tagger. Start from `fewner config self-training`."
+)
 
 
 class PseudoLabelAugmenter(Pipe):
@@ -39,25 +44,13 @@ class PseudoLabelAugmenter(Pipe):
     ) -> None:
         """`dev` texts judge each round. `export` is a file for the pseudo-labels."""
         assert nlp is not None
-        classifier = self._find_classifier(nlp)
+        later = nlp.components[nlp.component_names.index(self.name) :]
+        classifier = first_of(SpanPrototypeClassifier, later, _NO_CLASSIFIER)
+        check_own_encoder(classifier, "Self-training", "self-training")
         rounds = Rounds(nlp, classifier, list(get_examples()), self.settings)
         opinions = rounds.run(list(create_corpus(dev, classifier.key)(nlp)))
         if export:
             write_records(Path(export), map(_as_record, rounds.pool, opinions), "jsonl")
-
-    def _find_classifier(self, nlp: Language) -> SpanPrototypeClassifier:
-        for _, component in nlp.components[nlp.component_names.index(self.name) :]:
-            if isinstance(component, SpanPrototypeClassifier):
-                if component.model.layers:
-                    raise InputError(
-                        "Self-training needs a classifier with an encoder of its own, "
-                        "not a listener. Start from `fewner config self-training`."
-                    )
-                return component
-        raise InputError(
-            "pseudo_label_augmenter needs a span_prototype_classifier after it in the "
-            "pipeline, and not a tagger. Start from `fewner config self-training`."
-        )
 
 
 def _as_record(example: Example, opinion: Opinion) -> Record:

@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeVar
 
 import torch
 from spacy.language import Language
@@ -12,19 +11,25 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import InputError
+from ..supervision.checkpoints import State, once
 from ..supervision.cupul.settings import CupulSettings
 from ..supervision.cupul.training import train_cupul
 from ..supervision.matched import MatchedCorpus
+from ..supervision.targets import Labelled, SpanTargets
 from ..supervision.vectors import encode_in_batches
 from ..supervision.voting.discovery import Settings, discover
 from ..supervision.voting.targets import voted_targets
 from .examples import distinct
 from .known_names import MatchedExamples
 from .matcher import DictionaryMatcher
+from .neighbours import check_own_encoder, first_of
 from .span_component import SpanComponent, labels_in
 from .tagger import WordTagger
 
-Component = TypeVar("Component")
+_NO_NEIGHBOURS = (
+    "pu_trainer needs a dictionary_matcher before it in the pipeline and a "
+    "span_prototype_classifier after it. Start from `fewner config dictionary`."
+)
 
 
 class PuTrainer(Pipe):
@@ -58,8 +63,8 @@ class PuTrainer(Pipe):
         """`cache` is a folder that keeps the texts' vectors for the next run."""
         assert nlp is not None
         place = nlp.component_names.index(self.name)
-        matcher = _find(nlp.components[:place], DictionaryMatcher)
-        classifier = _find(nlp.components[place:], SpanComponent)
+        matcher = first_of(DictionaryMatcher, nlp.components[:place], _NO_NEIGHBOURS)
+        classifier = first_of(SpanComponent, nlp.components[place:], _NO_NEIGHBOURS)
         self._check(classifier)
         matched = MatchedExamples(
             distinct(get_examples()), matcher.lexicon, classifier.key
@@ -71,11 +76,7 @@ class PuTrainer(Pipe):
             self._supply_targets(classifier, matched, cache)
 
     def _check(self, classifier: SpanComponent) -> None:
-        if classifier.model.layers:
-            raise InputError(
-                "pu_trainer needs a classifier with an encoder of its own, not a "
-                "listener. Start from `fewner config dictionary`."
-            )
+        check_own_encoder(classifier, "pu_trainer", "dictionary")
         if isinstance(classifier, WordTagger) != bool(self.cupul) or (
             isinstance(classifier, WordTagger) and classifier.model.shape.crf
         ):
@@ -88,14 +89,19 @@ class PuTrainer(Pipe):
         self, classifier: SpanComponent, matched: MatchedExamples, cache: str | None
     ) -> None:
         corpus = matched.corpus
-        vectors = torch.cat(classifier.model.untuned_vectors(corpus.texts, cache))
-        found = discover(
-            corpus, vectors, self.given, matched.near_matches if self.variants else list
-        )
-        print(found.describe(), flush=True)
-        targets = voted_targets(
-            found.corpus, found.votes, found.threshold, nested=self.nested
-        )
+        vectors = classifier.model.untuned_vectors(corpus.texts, cache)
+
+        def vote() -> State:
+            near = matched.near_matches if self.variants else list
+            found = discover(corpus, torch.cat(vectors), self.given, near)
+            targets = voted_targets(
+                found.corpus, found.votes, found.threshold, nested=self.nested
+            )
+            return [found.describe(), [target.positive for target in targets]], {}
+
+        (description, voted), _ = once("voters", vote)
+        print(description, flush=True)
+        targets = [SpanTargets([Labelled(*span) for span in own]) for own in voted]
         if lost := sorted(set(corpus.labels) - labels_in(targets)):
             print(
                 f"No name was given the labels {lost}: each of their terms also has a "
@@ -135,13 +141,3 @@ class PuTrainer(Pipe):
                 positive_weight=weight,
             )
         )
-
-
-def _find(components: Iterable[tuple[str, object]], kind: type[Component]) -> Component:
-    for _, component in components:
-        if isinstance(component, kind):
-            return component
-    raise InputError(
-        "pu_trainer needs a dictionary_matcher before it in the pipeline and a "
-        "span_prototype_classifier after it. Start from `fewner config dictionary`."
-    )

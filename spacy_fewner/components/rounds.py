@@ -1,13 +1,15 @@
 """The rounds of self-training: teach, label, and check that no harm was done."""
 
 from collections import Counter
+from functools import partial
 
+import torch
 from spacy.language import Language
 from spacy.training import Example
 
 from ..errors import InputError
 from ..formats.docs import doc_to_record
-from ..model.passages import Text
+from ..model.passages import Group, Text, text_vectors
 from ..supervision.pseudo.in_place import in_place_targets
 from ..supervision.pseudo.inserted import Inserter
 from ..supervision.pseudo.selection import (
@@ -90,14 +92,18 @@ class Rounds:
 
     def _ask_teacher(self) -> list[Opinion]:
         head, settings = self.classifier.model.network.heads[0], self.settings
-        with self.classifier.model.encoding([]) as encode:
+        with torch.no_grad(), self.classifier.model.encoding([]) as encode:
+            # The margin filter reads the texts too, and they are encoded only once.
+            kept = text_vectors(self.texts, encode) if settings.margin else []
+            read = partial(Group.look_up, vectors=kept) if kept else encode
             opinions = ask_teacher(
-                head, self.texts, encode, confidence=settings.confidence
+                head, self.texts, read, confidence=settings.confidence
             )
-            growth = _size(self.texts) / _size(self.support[0])
-            fill_quotas(opinions, self.support[1], growth)
+            texts, targets = self.support
+            fill_quotas(opinions, targets, _size(self.texts) / _size(texts))
             if settings.margin:
-                apply_margins(opinions, head, self.texts, self.support, encode)
+                support = texts, targets, text_vectors(texts, encode)
+                apply_margins(opinions, head, self.texts, kept, support)
         return opinions
 
     def _hand_over(self, opinions: list[Opinion]) -> None:

@@ -1,34 +1,27 @@
 """Load and save the pipelines that commands work on."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.strings import StringStore
 from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
-from ..components.factories import AUGMENTER, CLASSIFIER, MATCHER, PU_TRAINER
+from ..components.factories import CLASSIFIER, MATCHER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.docs import predictions_of
-from ..model.source import BUILT_IN
+from ..formats.files import replacing
 from ..progress import progress_bar
 from ..records import Mention, Record
+from .sharing import shareable
 
 _BATCH_CHARACTERS = 50_000
-_NEED_NO_STRINGS = {
-    CLASSIFIER,
-    MATCHER,
-    PU_TRAINER,
-    AUGMENTER,
-    "transformer",
-    "tok2vec",
-    "doc_cleaner",
-}
+_CARD = "README.md"
+_OWN_FILES = ("config.cfg", "meta.json", "tokenizer", "vocab")
 
 
 def use_device(gpu_id: int) -> None:
@@ -58,17 +51,29 @@ def load_pipeline(model: str, gpu_id: int) -> tuple[Language, SpanComponent]:
     use_device(gpu_id)
     try:
         nlp = spacy.load(model)
-    except OSError as error:
-        raise InputError(
-            f"'{model}' is not a trained pipeline. Give the folder that `fewner train` "
-            "wrote, or the name of an installed model package."
-        ) from error
+    except InputError:
+        raise
+    except Exception as error:  # spaCy's own files fail in as many ways as they differ.
+        raise _unopened(model, error) from error
     for _, component in reversed(nlp.pipeline):
         if isinstance(component, SpanComponent):
             return nlp, component
     raise InputError(
         f"'{model}' has no span_prototype_classifier, only {nlp.pipe_names}. "
         "Give a pipeline that `fewner train` wrote."
+    )
+
+
+def _unopened(model: str, error: Exception) -> InputError:
+    if not any(Path(model, name).exists() for name in _OWN_FILES):
+        return InputError(
+            f"'{model}' is not a trained pipeline. Give the folder that `fewner train` "
+            "wrote, or the name of an installed model package."
+        )
+    cause = " ".join(str(error).partition("\n{")[0].split())[:300]
+    return InputError(
+        f"{model}: the saved model is damaged or incomplete ({cause}). If you edited "
+        "config.cfg, check it. Otherwise, copy or train the model again."
     )
 
 
@@ -96,8 +101,11 @@ def check_replaceable(output: Path) -> None:
         raise InputError(f"{output} is a file. Give a folder for the model.")
     own = {".DS_Store"}
     if (output / "config.cfg").is_file() and (output / "meta.json").is_file():
-        own |= {"config.cfg", "meta.json", "tokenizer", "vocab"}
-        own |= set(spacy.util.load_config(output / "config.cfg").get("components", ()))
+        own |= {*_OWN_FILES, _CARD}
+        # A damaged model is the likeliest to be replaced, so its config is not parsed.
+        config = (output / "config.cfg").read_text("utf-8", errors="replace")
+        own |= set(re.findall(r"^\[components\.([^.\]]+)", config, re.MULTILINE))
+        own |= {CLASSIFIER, MATCHER}
     if others := sorted({entry.name for entry in output.iterdir()} - own):
         raise InputError(
             f"{output} holds files that are not part of a model, such as "
@@ -106,20 +114,9 @@ def check_replaceable(output: Path) -> None:
 
 
 def save_pipeline(nlp: Language, folder: Path) -> None:
-    """Save a pipeline that can be passed on: it names no training file or word."""
-    # Left alone, `spacy package` would pin this very minor version.
-    others = [r for r in nlp.meta.get("requirements", []) if "fewner" not in r]
-    nlp.meta["requirements"] = [*others, f"spacy_fewner>={version('spacy_fewner')}"]
-    nlp.config["paths"].update(dict.fromkeys(nlp.config["paths"]))
-    for section in nlp.config["components"].values():
-        # The weights are merged by now, and only this machine knows their file.
-        if section.get("model", {}).get("source") not in (None, BUILT_IN):
-            section["model"]["source"] = Path(section["model"]["source"]).name
-    nlp.to_disk(folder)
-    # The vocabulary would give away every word of the training text. Static vectors
-    # and other components may rely on it, but these do not.
-    if (
-        not nlp.vocab.vectors.size
-        and {*nlp.pipe_factories.values()} <= _NEED_NO_STRINGS
-    ):
-        StringStore().to_disk(folder / "vocab" / "strings.json")
+    """Save a pipeline that can be passed on. It takes `folder`'s place once whole."""
+    nlp = shareable(nlp)
+    with replacing(folder) as draft:
+        nlp.to_disk(draft)
+        title = f"# Model card\n\n{nlp.meta['description']}\n\n"
+        (draft / _CARD).write_text(title + nlp.meta["notes"], "utf-8")

@@ -1,41 +1,50 @@
 """Train a pipeline: prepare a config, then hand over to spaCy's own loop."""
 
-import io
+from collections.abc import Callable
 from pathlib import Path
 
-import spacy
+from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import DIR_MODEL_BEST
-from spacy.training.loop import train as run_loop
 
 from ..components.classifier import SpanPrototypeClassifier
 from ..components.corpus import make_examples, read_examples
 from ..errors import InputError
-from ..formats.files import replacing
+from ..supervision.checkpoints import checkpoints_in
+from .card.facts import note_labels, note_training
 from .config import config_errors
+from .loop import run_loop
 from .options import TrainingOptions, build_config
 from .pipelines import check_replaceable, load_pipeline, save_pipeline, use_device
+from .progress import job_name, progress_folder
 
 
-def train(options: TrainingOptions, output: Path, *, gpu_id: int = -1) -> None:
-    """Train and save. An earlier model at `output` stays until the new one is whole."""
+def train(
+    options: TrainingOptions,
+    output: Path,
+    *,
+    gpu_id: int = -1,
+    finish: Callable[[Language], None] | None = None,
+) -> None:
+    """Train and save, or go on with the same training if it was stopped.
+
+    An earlier model at `output` stays until the new one is whole. `finish` may change
+    the trained pipeline before it is saved.
+    """
     check_replaceable(output)
     use_device(gpu_id)
-    with config_errors(options.recipe), replacing(output) as draft:
-        nlp = init_nlp(build_config(options), use_gpu=gpu_id)
-        checkpoints = draft.parent / f"checkpoints-{draft.name}"
-        checkpoints.mkdir()
-        run_loop(
-            nlp,
-            checkpoints if options.dev else None,
-            use_gpu=gpu_id,
-            stdout=io.StringIO(),
-        )
-        if options.dev:
-            nlp = spacy.load(checkpoints / DIR_MODEL_BEST)
-        else:
-            nlp.meta.pop("performance", None)
-        save_pipeline(nlp, draft)
+    with config_errors(options.recipe):
+        config = build_config(options)
+    with config_errors(options.recipe), progress_folder(output) as folder:
+        job = folder / job_name(config)
+        if config["paths"].get("cache", "") is None:
+            config["paths"]["cache"] = str(folder).replace("$", "$$")
+        with checkpoints_in(job):
+            nlp = init_nlp(config, use_gpu=gpu_id)
+            note_training(nlp)
+            nlp = run_loop(nlp, job / "best" if options.dev else None)
+        if finish:
+            finish(nlp)
+        save_pipeline(nlp, output)
 
 
 def add_labels(
@@ -52,8 +61,6 @@ def add_labels(
     labels = classifier.learn_labels(
         make_examples(nlp, records, classifier.key), nlp=nlp
     )
-    # The dev scores were those of the model without these labels.
-    nlp.meta.pop("performance", None)
-    with replacing(output) as draft:
-        save_pipeline(nlp, draft)
+    note_labels(nlp, labels)
+    save_pipeline(nlp, output)
     return labels

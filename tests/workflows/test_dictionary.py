@@ -77,13 +77,14 @@ def test_adjacent_names_stay_apart(learnt):
 
 
 def test_either_command_gives_the_model_and_a_cache_saves_encoding(
-    train, folder, tmp_path, monkeypatch
+    train, folder, encoder, tmp_path, monkeypatch
 ):
     train(*QUICK, "--cache", tmp_path / "cache")
     monkeypatch.setattr(WordEncoder, "forward", None)
     paths = {"dictionary": folder / "names.tsv", "texts": folder / "texts.jsonl"}
     paths["cache"] = tmp_path / "cache"
     overrides = {f"paths.{name}": str(path) for name, path in paths.items()}
+    overrides[f"components.{CLASSIFIER}.model.encoder"] = str(encoder)
     spacy_train(tmp_path / "model" / "config.cfg", tmp_path / "b", overrides=overrides)
     assert weights(tmp_path / "b" / "model-last") == weights(tmp_path / "model")
 

@@ -82,11 +82,12 @@ def test_sitner_s_classifier_needs_no_raw_text(fewner, encoder, examples, tmp_pa
     assert spacy.load(tmp_path / "model").pipe_names == [CLASSIFIER]
 
 
-def test_spacy_train_gives_the_same_model(train, tmp_path):
+def test_spacy_train_gives_the_same_model(train, encoder, tmp_path):
     settings = f"{AUGMENTER}.steps=6", f"{AUGMENTER}.rounds=2"
     train("--steps", 4, settings=settings)
     paths = {"train": tmp_path / "few.jsonl", "texts": tmp_path / "raw.jsonl"}
     overrides = {f"paths.{name}": str(path) for name, path in paths.items()}
+    overrides[f"components.{CLASSIFIER}.model.encoder"] = str(encoder)
     spacy_train(tmp_path / "model" / "config.cfg", tmp_path / "b", overrides=overrides)
     first, second = (
         (tmp_path / folder / CLASSIFIER / "network.safetensors").read_bytes()

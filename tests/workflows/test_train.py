@@ -27,11 +27,12 @@ def weights(folder):
     return (folder / CLASSIFIER / "network.safetensors").read_bytes()
 
 
-def test_a_seed_gives_one_model_by_either_command(train, examples, tmp_path):
+def test_a_seed_gives_one_model_by_either_command(train, encoder, examples, tmp_path):
     train("--seed", 1)
     other_seed = weights(tmp_path / "model")
     train()
     config, paths = tmp_path / "model" / "config.cfg", {"paths.train": str(examples)}
+    paths[f"components.{CLASSIFIER}.model.encoder"] = str(encoder)
     spacy_train(config, tmp_path / "spacy", overrides=paths)
     assert weights(tmp_path / "spacy" / "model-last") == weights(tmp_path / "model")
     assert weights(tmp_path / "model") != other_seed
@@ -40,8 +41,8 @@ def test_a_seed_gives_one_model_by_either_command(train, examples, tmp_path):
 def test_a_saved_config_trains_the_same_model_again(
     fewner, encoder, examples, tmp_path
 ):
-    common = "train", "--examples", examples
-    fewner(*common, "--encoder", encoder, "-o", tmp_path / "a")
+    common = "train", "--examples", examples, "--encoder", encoder
+    fewner(*common, "-o", tmp_path / "a")
     fewner(*common, "--config", tmp_path / "a" / "config.cfg", "-o", tmp_path / "b")
     assert weights(tmp_path / "a") == weights(tmp_path / "b")
 
@@ -86,14 +87,6 @@ def test_a_saved_model_names_no_training_file_and_can_resume(train, tmp_path):
     train("--examples", odd)
     assert "costs" not in (tmp_path / "model" / "config.cfg").read_text()
     assert spacy.load(tmp_path / "model").resume_training() is not None
-
-
-def test_a_saved_model_holds_no_word_of_the_training_text(train, tmp_path):
-    train(
-        "--examples", write_jsonl(tmp_path / "a.jsonl", [marked("[Zebedee|PERS] left")])
-    )
-    files = [file for file in (tmp_path / "model").rglob("*") if file.is_file()]
-    assert not any(b"zebedee" in file.read_bytes().lower() for file in files)
 
 
 def test_unusable_spans_are_printed(train, tmp_path):

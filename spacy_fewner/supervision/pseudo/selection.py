@@ -8,7 +8,7 @@ import torch
 
 from ...model.decoding import ScoredSpan, drop_crossing
 from ...model.head import Head
-from ...model.passages import Encode, Text, text_vectors
+from ...model.passages import Encode, Text
 from ...model.prediction import find_hits
 from ..sitner.margins import class_means, decision_margins
 from ..starting import mention_rows
@@ -75,15 +75,18 @@ def apply_margins(
     opinions: Sequence[Opinion],
     head: Head,
     texts: Sequence[Text],
-    support: tuple[Sequence[Text], Sequence[SpanTargets]],
-    encode: Encode,
+    words: Sequence[torch.Tensor],
+    support: tuple[Sequence[Text], Sequence[SpanTargets], Sequence[torch.Tensor]],
 ) -> None:
-    """SiTNER's filter: doubt a span that lies outside its label's decision margin."""
-    vectors, labels = _mention_vectors(head, *support, encode)
+    """SiTNER's filter: doubt a span that lies outside its label's decision margin.
+
+    `words` has each text's vectors, and the `support` ends with those of its own.
+    """
+    vectors, labels = _mention_vectors(head, *support)
     prototypes = class_means(vectors, labels, len(head.labels))
     margins = decision_margins(vectors, labels, len(head.labels))
     believed = [SpanTargets([Labelled(*s[:3]) for s in x.believed]) for x in opinions]
-    vectors, labels = _mention_vectors(head, texts, believed, encode)
+    vectors, labels = _mention_vectors(head, texts, believed, words)
     cosines = (vectors @ prototypes.T).gather(1, labels[:, None]).squeeze(1)
     verdicts = iter((cosines >= margins[labels]).tolist())
     for opinion in opinions:
@@ -93,8 +96,11 @@ def apply_margins(
 
 
 def _mention_vectors(
-    head: Head, texts: Sequence[Text], targets: Sequence[SpanTargets], encode: Encode
+    head: Head,
+    texts: Sequence[Text],
+    targets: Sequence[SpanTargets],
+    vectors: Sequence[torch.Tensor],
 ) -> tuple[torch.Tensor, torch.Tensor]:
-    words = torch.cat([own for own in text_vectors(texts, encode) if len(own)])
+    words = torch.cat([own for own in vectors if len(own)])
     spans, labels = mention_rows(texts, targets, head.labels, words.device)
     return head.span_vectors(words, spans), labels
