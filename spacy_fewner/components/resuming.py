@@ -1,6 +1,6 @@
 """Let a loop of training steps go on from where an earlier run was stopped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 from time import monotonic
 from typing import Any
@@ -8,8 +8,10 @@ from typing import Any
 import torch
 from spacy.training import Example
 from thinc.api import Model, Optimizer, PyTorchShim, get_current_ops, xp2torch
+from thinc.util import get_torch_default_device
 from torch import Tensor
 
+from ..model.sitner_head import SitnerHead
 from ..supervision.checkpoints import Checkpoint
 from .torch_model import TorchModel
 
@@ -81,6 +83,10 @@ class ResumableSteps:
                 tensors[f"{kind} {places[owner]} {name}"] = xp2torch(array)
         updates = [(places[x], name, n) for (x, name), n in optimizer.nr_update.items()]
         data = {"steps": self._taken, "updates": updates, "notes": self.notes}
+        data["members"] = [list(members) for members in self._members()]
+        for place, members in enumerate(self._members()):
+            if members:
+                tensors[f"members {place} all"] = torch.stack([*members.values()])
         self._checkpoint.save(data, tensors)
         self._saved, now = self._taken, monotonic()
         self._due = now + max(_SECONDS_BETWEEN, (now - start) / _SAVING_SHARE)
@@ -91,6 +97,12 @@ class ResumableSteps:
         own = [_torch_weights(owner) for owner in self._owners]
         for key, saved in self._checkpoint.load().items():
             kind, place, name = key.split(" ", 2)
+            if kind == "members":
+                members, keys = self._members()[int(place)], self._earlier[kind]
+                rows = saved.to(get_torch_default_device())
+                members.clear()
+                members.update(zip(map(tuple, keys[int(place)]), rows, strict=True))
+                continue
             owner = self._owners[int(place)]
             if kind != "weights":
                 getattr(optimizer, kind)[owner.id, name] = ops.asarray(saved.numpy())
@@ -100,6 +112,12 @@ class ResumableSteps:
                 owner.set_param(name, owner.ops.asarray(saved.numpy()))
         for place, name, count in self._earlier["updates"]:
             optimizer.nr_update[self._owners[place].id, name] = count
+
+    def _members(self) -> list[dict[Hashable, Tensor]]:
+        """The recent vectors of each class, from which SiTNER sets its prototypes."""
+        models = (owner for owner in self._owners if isinstance(owner, TorchModel))
+        modules = (module for model in models for module in model.network.modules())
+        return [own for x in modules if isinstance(x, SitnerHead) for own in x.members]
 
 
 def _weights(owner: Any) -> dict[str, Tensor]:

@@ -61,6 +61,7 @@ def names_in(folder):
     [
         (),
         ("--dev", "examples.jsonl"),
+        ("--config", "sitner"),
         ("--config", "tok2vec"),
         ("--config", "shared-transformer"),
     ],
