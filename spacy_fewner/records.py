@@ -1,14 +1,17 @@
 """The one record type, which every format is read into and written from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import lt
 from typing import Any
 
 from .errors import InputError
 
 MAX_TEXT_CHARACTERS = 10_000_000
+# Above what a model could predict at a threshold of zero: a span of each width.
+MAX_SPAN_DEPTH = 500
 
 # True if every label is fully marked, or else the labels that are.
 Completeness = bool | frozenset[str]
@@ -52,6 +55,8 @@ class Record:
                 f"{self.origin}: the text is longer than the limit of "
                 f"{MAX_TEXT_CHARACTERS:,} characters. Split it into several records."
             )
+        check_depth(self.spans, self.origin)
+        check_depth(self.rejected, self.origin)
         for span in (*self.spans, *self.rejected):
             self._check(span)
         if disputed := set(self.spans) & set(self.rejected):
@@ -100,6 +105,21 @@ class Record:
             raise InputError(
                 f"{where} holds only white space. Correct its offsets or remove it."
             )
+
+
+def check_depth(spans: Sequence[Mention], origin: str) -> None:
+    """Refuse spans so piled up that work on each of them would take for ever."""
+    if len(spans) > MAX_SPAN_DEPTH:
+        starts = sorted(span.start for span in spans)[MAX_SPAN_DEPTH:]
+        if any(map(lt, starts, sorted(span.end for span in spans))):
+            raise too_deep(origin)
+
+
+def too_deep(origin: str) -> InputError:
+    return InputError(
+        f"{origin}: past the limit of {MAX_SPAN_DEPTH} spans over one character. Check "
+        "that their offsets or marks are right."
+    )
 
 
 def quote(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import zipfile
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -14,6 +15,9 @@ from .lines import check_line, unchecked_lines
 from .source import Source
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+MAX_WORKBOOK_BYTES = 1_000_000_000
+
+_BROKEN_ZIP = (zipfile.BadZipFile, NotImplementedError, UnicodeError)
 
 # A row's number, from 1, and its cells.
 Row = tuple[int, list[str]]
@@ -30,12 +34,13 @@ class _UnendedRowError(InputError):
 def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
     """Yield the name and rows of each sheet that holds anything."""
     try:
+        _check_size(path)
         with CalamineWorkbook.from_path(path) as workbook:
             sheets = [
                 workbook.get_sheet_by_name(name, load_merged_cells=False)
                 for name in workbook.sheet_names
             ]
-    except (CalamineError, OSError) as error:
+    except (CalamineError, OSError, *_BROKEN_ZIP) as error:
         raise InputError(
             f"{path}: cannot open the workbook ({error}). Save it again as .xlsx, "
             ".ods or .csv, with no password and no stray cell far from the table."
@@ -44,6 +49,17 @@ def read_sheets(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
         if sheet.height:
             rows = (list(map(_as_text, row)) for row in sheet.iter_rows())
             yield sheet.name, enumerate(rows, 1)
+
+
+def _check_size(path: Path) -> None:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_WORKBOOK_BYTES:
+            raise InputError(
+                f"{path}: unzipped, it is larger than the limit of "
+                f"{MAX_WORKBOOK_BYTES:,} bytes. Save it as .csv, which has none."
+            )
 
 
 def _as_text(value: object) -> str:

@@ -16,6 +16,9 @@ from .lines import SURROGATE, check_line, unchecked_lines
 from .source import Source
 from .tags import OUTSIDE, TAG, decode_tags, encode_tags
 
+MAX_SENTENCE_TOKENS = 500_000
+MAX_ROW_CHARACTERS = 10_000
+
 _SAMPLE_LINES = 20_000
 _NO_SPACE = re.compile(r"\b(NoSpaceAfter|SpaceAfter=No)\b")
 _TEXT = re.compile(r"# ?text(_json)? = (.*)")
@@ -31,10 +34,10 @@ class _Sentence:
     text: str | None = None
     document: str = ""
     rows: list[list[str]] = field(default_factory=list)
-    fault: InputError | None = None
+    is_spoilt: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.rows or self.fault) or self.text is not None
+        return bool(self.rows or self.is_spoilt) or self.text is not None
 
 
 def looks_like_conll(lines: Sequence[str]) -> bool:
@@ -49,7 +52,8 @@ def looks_like_conll(lines: Sequence[str]) -> bool:
 
 
 def read_conll(source: Source) -> Iterator[Record]:
-    lines = [line for _, line in islice(unchecked_lines(source.path), _SAMPLE_LINES)]
+    sample = islice(unchecked_lines(source.path), _SAMPLE_LINES)
+    lines = [line[:MAX_ROW_CHARACTERS] for _, line in sample]
     separator = _separator(lines)
     rows = _token_rows(lines, separator)
     titles = _rows_above_tags(rows)
@@ -62,9 +66,8 @@ def read_conll(source: Source) -> Iterator[Record]:
         titles.pop()
     for sentence in _sentences(source, separator, columns, titles, header):
         with source.one_document():
-            if sentence.fault:
-                raise sentence.fault
-            yield _record(sentence, columns, source)
+            if not sentence.is_spoilt:
+                yield _record(sentence, columns, source)
 
 
 def _separator(lines: Sequence[str]) -> str | None:
@@ -133,12 +136,21 @@ def _sentences(
         if (is_break or has_ended) and sentence:
             yield sentence
             sentence, has_ended = _Sentence(document=sentence.document), False
-        if is_break or sentence.fault:
+        if is_break or sentence.is_spoilt:
             continue
         try:
             check_line(origin, line)
             if is_comment:
                 _read_comment(line.rstrip("\r\n"), origin, sentence)
+            elif (
+                len(line) > MAX_ROW_CHARACTERS
+                or len(sentence.rows) == MAX_SENTENCE_TOKENS
+            ):
+                raise InputError(
+                    f"{origin}: past the limit of {MAX_SENTENCE_TOKENS:,} rows of "
+                    f"{MAX_ROW_CHARACTERS:,} characters in a sentence. Put a token on "
+                    "each line, and an empty line after each sentence."
+                )
             elif titles and row == titles[0]:
                 titles = titles[1:]
                 source.notes.add("Lines above the first tag are passed over", origin)
@@ -153,7 +165,8 @@ def _sentences(
                 sentence.rows.append(row)
                 has_ended = len(row) > width and "EndOfSentence" in row[-1]
         except InputError as fault:
-            sentence.fault = fault
+            source.hand_over(fault)
+            sentence.is_spoilt = True
     if sentence:
         yield sentence
 

@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, zip_longest
+from itertools import count, islice, zip_longest
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..records import MAX_SPAN_DEPTH
 from .source import Source
 from .tags import OUTSIDE, TAG, split_tag
+
+# As many as there can be levels of nesting, and the tokens.
+MAX_COLUMNS = MAX_SPAN_DEPTH + 1
 
 # CoNLL-2003 has a column of phrases, in the same scheme as its entities.
 _PHRASES = "NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP"
@@ -28,7 +32,7 @@ class Columns(NamedTuple):
 
 def tag_columns(rows: Sequence[Sequence[str]]) -> list[int]:
     """The columns in which most cells are tags. One is always left for the tokens."""
-    columns = list(map(Counter, zip_longest(*rows, fillvalue="")))
+    columns = list(map(Counter, islice(zip_longest(*rows, fillvalue=""), MAX_COLUMNS)))
     found = [
         index
         for index, counts in enumerate(columns)
@@ -41,6 +45,11 @@ def tag_columns(rows: Sequence[Sequence[str]]) -> list[int]:
 def choose_columns(
     rows: Sequence[Sequence[str]], header: Sequence[str], source: Source
 ) -> Columns:
+    if any(len(row) > MAX_COLUMNS for row in rows):
+        raise InputError(
+            f"{source.path}: past the limit of {MAX_COLUMNS} columns. Put a token and "
+            "its tags on each line."
+        )
     found = tag_columns(rows)
     given = {
         role: [

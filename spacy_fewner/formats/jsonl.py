@@ -14,8 +14,10 @@ from .label_studio import is_task, parse_task
 from .lines import SURROGATE, check_line, format_suffix, read_whole, unchecked_lines
 from .source import Source
 
-MAX_JSON_CHARACTERS = 500_000_000
+MAX_JSON_CHARACTERS = 200_000_000
+MAX_JSON_DEPTH = 100
 
+_TOO_DEEP = f"the JSON is nested too deeply, past the limit of {MAX_JSON_DEPTH} levels"
 _LIST_OF_OBJECTS = re.compile(r"\[\s*(\{|\]?$)")
 
 
@@ -63,13 +65,33 @@ def _as_object(value: Any, origin: str) -> tuple[str, dict[str, Any]]:
 def _parse(text: str, origin: str) -> Any:
     try:
         # Files that were joined end to end keep their byte-order marks.
-        return json.loads(text.lstrip("\ufeff").rstrip())
+        value = json.loads(text.lstrip("\ufeff").rstrip())
+        if text.count("[") + text.count("{") <= MAX_JSON_DEPTH or _is_shallow(value):
+            return value
+        problem = _TOO_DEEP
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if error.lineno > 1 else ""
         problem = f"broken JSON at {line}column {error.colno} ({error.msg})"
-    except (RecursionError, ValueError):
-        problem = "the JSON is nested too deeply, or holds too long a number"
+    except RecursionError:
+        problem = _TOO_DEEP
+    except ValueError:
+        problem = "the JSON holds too long a number"
     raise InputError(f"{origin}: {problem}. Put one record on each line: {SHAPE}")
+
+
+def _is_shallow(value: Any) -> bool:
+    """What Python can just parse, it may fail to write out or to send to a worker."""
+    level: list[Any] = [[value]]
+    for _ in range(MAX_JSON_DEPTH + 1):
+        level = [
+            item
+            for parent in level
+            for item in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(item, dict | list)
+        ]
+        if not level:
+            return True
+    return False
 
 
 def write_jsonl(file: TextIO, records: Iterable[Record]) -> None:

@@ -18,6 +18,7 @@ MAX_LINE_CHARACTERS = 10 * MAX_TEXT_CHARACTERS
 # Undecodable bytes arrive as these, which tells the line that they are on.
 SURROGATE = re.compile("[\ud800-\udfff]")
 
+_PART_BYTES = 2**20
 _NOT_UNICODE = (
     "the file's encoding is not UTF-8 or UTF-16. It may be Windows-1252 or another "
     "older encoding: save it as UTF-8."
@@ -86,11 +87,15 @@ def has_byte_order_mark(path: Path) -> bool:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    content = io.BytesIO()
     with _reading(path), open_binary(path, "rb") as file:
-        content = file.read(limit + 1)
-    if len(content) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit:,} bytes. Split it.")
-    return content
+        # Asked for all that the limit allows, Python would set that much memory aside.
+        while content.write(file.read(_PART_BYTES)):
+            if content.tell() > limit:
+                raise InputError(
+                    f"{path}: larger than the limit of {limit:,} bytes. Split it."
+                )
+    return content.getvalue()
 
 
 def open_binary(path: Path, mode: str) -> IO[bytes]:

@@ -7,7 +7,7 @@ from itertools import accumulate, product
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..records import Mention, quote
+from ..records import Mention, check_depth, quote
 from ..words import word_offsets
 from .notes import Notes
 
@@ -47,6 +47,8 @@ def checked(
 
     `had_mark` tells that a byte-order mark stood before the text.
     """
+    if spans:
+        check_depth([quoted.span for quoted in spans], spans[0].origin)
     wrong = next((s for s in spans if not _agrees(text, s.span, s.text)), None)
     if wrong is None:
         return [quoted.span for quoted in spans]

@@ -1,6 +1,7 @@
 """Spans as a tag for each token: IO, IOB, IOE, BIOES, BILOU and BMES."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..nesting import outer_first
@@ -15,11 +16,15 @@ _STACKED = re.compile(r"\|(?=[BIESLUM]-|O(?:\||$))")
 
 def decode_tags(cells: Sequence[str]) -> Iterator[Mention]:
     """The spans of a column, by token. A cell may stack tags, as in B-ORG|B-LOC."""
-    stacks = [_STACKED.split(cell) if "|" in cell else [cell] for cell in cells]
-    for level in range(max(map(len, stacks), default=0)):
+    levels: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for index, cell in enumerate(cells):
+        for level, tag in enumerate(_STACKED.split(cell) if "|" in cell else [cell]):
+            levels[level][index] = tag
+            # One deep stack must not make every level go through every token.
+            levels[level][index + 1] = "O"
+    for tags in levels.values():
         start, current = 0, ""
-        tags = [stack[level] if level < len(stack) else "O" for stack in stacks]
-        for index, tag in enumerate([*tags, "O"]):
+        for index, tag in tags.items():
             prefix, label = split_tag(tag)
             if current and (label != current or prefix in "BSU"):
                 yield Mention(start, index, current)

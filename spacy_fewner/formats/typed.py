@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..nesting import crossing_pair, outer_first
-from ..records import Mention, Record, quote
+from ..records import MAX_SPAN_DEPTH, Mention, Record, quote, too_deep
 from .edges import trimmed
 from .files import write_text
 from .lines import check_line, unchecked_lines
@@ -41,6 +41,8 @@ def parse_typed(line: str, origin: str) -> tuple[str, list[Mention]]:
         position, length = mark.end(), length + len(parts[-1])
         if opening:
             opened.append((length, position))
+            if len(opened) > MAX_SPAN_DEPTH:
+                raise too_deep(origin)
         elif not (escaped or is_text):
             if not (opened and label and label.strip()):
                 problem = "has no label" if opened else "has no [[ before it"

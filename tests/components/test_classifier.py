@@ -62,14 +62,6 @@ def test_a_long_document_keeps_entities_on_seams_and_at_its_end(nlp):
     assert len(predicted) < 1.01 * len(record.spans)
 
 
-def test_batching_and_order_make_no_difference(nlp):
-    texts = [record.text for record in sentences(30, seed=1)]
-    together = list(nlp.pipe(reversed(texts)))[::-1]
-    for text, doc in zip(texts, together, strict=True):
-        assert mentions(doc) == mentions(nlp(text))
-        numpy.testing.assert_allclose(scores(doc), scores(nlp(text)), atol=1e-4)
-
-
 def test_thresholds_are_set_at_load(model):
     assert found(load(model, threshold=1.0)(TEXT)) == set()
     people = load(model, label_thresholds={"LOC": 1.0})

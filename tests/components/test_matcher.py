@@ -5,6 +5,8 @@ import spacy
 
 from spacy_fewner.errors import InputError
 
+from ..weak import write_dictionary
+
 TABLE = (
     "term,label,id\nJehan de Poissy,PERS,P1\nPoissy,LOC,Q1\nPoissy,ORG,Q2\nEve,PERS,\n"
 )
@@ -54,3 +56,22 @@ def test_it_says_when_it_has_no_dictionary():
     nlp.add_pipe("dictionary_matcher")
     with pytest.raises(InputError, match="has no dictionary"):
         nlp(TEXT)
+
+
+def test_case_is_ignored_however_it_is_tokenized(tmp_path):
+    nlp = spacy.blank("en")
+    names = write_dictionary(tmp_path / "names.tsv", [("Mt. Washington", "LOC")])
+    nlp.add_pipe("dictionary_matcher").load_dictionary(names)
+    docs = list(nlp.pipe(["Mt. Washington", "MT. WASHINGTON"]))
+    assert len(docs[0]) != len(docs[1])
+    assert [matches(doc) for doc in docs] == [[(doc.text, "LOC", "")] for doc in docs]
+
+
+@pytest.mark.parametrize("count", [5000, pytest.param(10**6, marks=pytest.mark.slow)])
+def test_a_million_terms_load_without_a_doc_for_each(tmp_path, count):
+    rows = ((f"Name{number} X{number % 7}", "X") for number in range(count))
+    nlp = spacy.blank("xx")
+    matcher, strings = nlp.add_pipe("dictionary_matcher"), len(nlp.vocab.strings)
+    matcher.load_dictionary(write_dictionary(tmp_path / "names.tsv", rows))
+    assert len(nlp.vocab.strings) == strings
+    assert matches(nlp("Name4999 X1, Name4999 X2")) == [("Name4999 X1", "X", "")]

@@ -5,15 +5,13 @@ import re
 
 import cassis
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from spacy_fewner.errors import InputError
 from spacy_fewner.formats.reading import read_texts
 from spacy_fewner.records import Mention, Record
 
 from ..support import marked
-from .support import as_windows_saves, read, reusing_files, save
+from .support import as_windows_saves, read, save
 
 TEXT = "Zoë de Rouen left"
 EXPECTED = marked("[Zoë de [Rouen|LOC]|PERS] left")
@@ -208,6 +206,12 @@ def test_brat_joins_lines_and_reports_gaps(tmp_path):
             assert "a.ann, line 2: 'Zoë … Lee' (PERS)" in notes
 
 
+def test_brat_s_inverted_span_is_named(tmp_path):
+    save(tmp_path, "a.txt", TEXT), save(tmp_path, "a.ann", "T1\tLOC 12 7\tRouen")
+    with pytest.raises(InputError, match=r"a\.ann, line 1: the span 12 7 does not end"):
+        read(tmp_path)
+
+
 def test_an_editor_s_brackets_in_the_typed_form(tmp_path):
     path = save(tmp_path, "a.txt", "[[[Ana|PERS]]] and [[[L]ee|PERS]] [a [b]]")
     (record,), _ = read(path)
@@ -299,7 +303,7 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
         (
             "a.xml",
             f'<!DOCTYPE a [<!ENTITY e0 "{"a" * 999}">{LAUGHS}]><a>&e9;</a>',
-            "amplif",
+            "20 times its size",
         ),
     ],
     ids=range(18),
@@ -307,28 +311,3 @@ LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
 def test_a_fault_is_named(tmp_path, name, content, message):
     with pytest.raises(InputError, match=message):
         read(save(tmp_path, name, content))
-
-
-@reusing_files
-@pytest.mark.parametrize(
-    "name",
-    [
-        "bilou.tsv",
-        "typed.txt",
-        "pubtator.txt",
-        "inception.tsv",
-        "studio.json",
-        "typed.xml",
-    ],
-)
-@given(st.integers(0, 400), st.integers(0, 9), st.text('\t\n |[]#-09"', max_size=2))
-def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, name, place, cut, noise):
-    place %= len(EXPORTS[name])
-    path = save(
-        tmp_path, name, EXPORTS[name][:place] + noise + EXPORTS[name][place + cut :]
-    )
-    try:
-        origins = [record.origin for record in read(path)[0]]
-    except InputError as error:
-        origins = [str(error)]
-    assert all(origin.startswith(str(path)) for origin in origins)

@@ -1,4 +1,6 @@
+import configparser
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -67,3 +69,11 @@ def test_the_gpu_reaches_every_step_that_runs_a_model():
     ]
     assert len(lines) >= 2
     assert all("--gpu-id ${vars.gpu_id}" in line for line in lines)
+
+
+def test_no_library_but_spacy_is_capped():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg", "utf-8")
+    requirements = setup["options"]["install_requires"].split()
+    assert "transformers" in requirements
+    assert [x for x in requirements if re.search("<|==|~=", x)] == ["spacy>=3.8,<4"]

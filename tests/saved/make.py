@@ -26,8 +26,10 @@ from ..support import CLASSIFIER, marked, save_tiny_encoder, sentences, write_js
 from ..weak import charters, write_dictionary
 
 FOLDER = Path(__file__).parent
+CURRENT = FOLDER / f"format-{FORMAT_VERSION}"
 MODEL = f"--set components.{CLASSIFIER}.model"
 TOK2VEC = "--set components.tok2vec.model"
+WINDOWS = "--set components.transformer.model.get_spans"
 FAST = "--steps 150 --set training.optimizer.learn_rate.initial_rate=0.01"
 FEW = f"train --examples few.jsonl {FAST}"
 # The commands of each kind. The last one writes the folder `model`.
@@ -46,7 +48,8 @@ KINDS = {
         "--set components.pseudo_label_augmenter.steps=20 -o model"
     ],
     "shared-transformer": [
-        f"{FEW} --config shared-transformer --encoder encoder {MODEL}.head_rate=1 -o model"
+        f"{FEW} --config shared-transformer --encoder encoder "
+        f"{WINDOWS}.window=8 {WINDOWS}.stride=6 {MODEL}.head_rate=1 -o model"
     ],
     "tok2vec": [
         f"{FEW} --config tok2vec {MODEL}.tok2vec.width=16 {TOK2VEC}.width=16 "
@@ -69,6 +72,12 @@ TEXTS = [record.text for record in (*sentences(5, seed=1), *charters(4, seed=1))
 TEXTS += ["", "Zoë of\r\n北京 sold a mill"]
 
 
+def unpacked(archive, folder):
+    with ZipFile(archive) as file:
+        file.extractall(folder)
+    return folder / "model"
+
+
 def load(folder):
     """In float32, so that all processors give the same scores but for rounding."""
     model = spacy.util.load_config(folder / "config.cfg")["components"][CLASSIFIER]
@@ -76,19 +85,16 @@ def load(folder):
     return spacy.load(folder, config=exact if "precision" in model["model"] else {})
 
 
-def predictions(nlp, texts):
-    """For each text, the spans of each group, and the classifier's scores."""
-    return [
-        {
-            "text": doc.text,
-            "spans": {
-                key: [[s.start_char, s.end_char, s.label_, s.kb_id_] for s in group]
-                for key, group in doc.spans.items()
-            },
-            "scores": [round(float(x), 5) for x in doc.spans["sc"].attrs["scores"]],
-        }
-        for doc in nlp.pipe(texts)
-    ]
+def described(doc):
+    """The spans of each group, and the classifier's scores."""
+    return {
+        "text": doc.text,
+        "spans": {
+            key: [[s.start_char, s.end_char, s.label_, s.kb_id_] for s in group]
+            for key, group in doc.spans.items()
+        },
+        "scores": [round(float(x), 5) for x in doc.spans["sc"].attrs["scores"]],
+    }
 
 
 def write_inputs():
@@ -115,9 +121,9 @@ def make(kind):
     nlp = load(Path("model"))
     coarsen(nlp)
     save_pipeline(nlp, Path("model"))
-    expected = predictions(load(Path("model")), TEXTS)
+    expected = list(map(described, load(Path("model")).pipe(TEXTS)))
     assert sum(len(text["scores"]) for text in expected) > 4, f"{kind} learnt nothing"
-    target = FOLDER / f"format-{FORMAT_VERSION}" / f"{kind}.zip"
+    target = CURRENT / f"{kind}.zip"
     target.parent.mkdir(exist_ok=True)
     with ZipFile(target, "w") as archive:
         for file in sorted(filter(Path.is_file, Path("model").rglob("*"))):

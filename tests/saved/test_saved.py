@@ -1,7 +1,6 @@
 """Saved pipelines of every released format open, and damaged ones are refused."""
 
 import json
-from zipfile import ZipFile
 
 import pytest
 import spacy
@@ -10,9 +9,8 @@ from spacy_fewner.errors import InputError
 from spacy_fewner.formats.versions import FORMAT_VERSION
 
 from ..support import CLASSIFIER, read_jsonl
-from .make import FOLDER, KINDS, load, predictions
+from .make import CURRENT, FOLDER, KINDS, described, load, unpacked
 
-CURRENT = FOLDER / f"format-{FORMAT_VERSION}"
 # A model's own files, of which the dictionary's kind has all.
 OURS = [f"dictionary_matcher/{name}.json" for name in ("dictionary", "manifest")] + [
     f"{CLASSIFIER}/{name}"
@@ -23,12 +21,6 @@ OURS = [f"dictionary_matcher/{name}.json" for name in ("dictionary", "manifest")
         "manifest.json",
     )
 ]
-
-
-def unpacked(archive, folder):
-    with ZipFile(archive) as file:
-        file.extractall(folder)
-    return folder / "model"
 
 
 @pytest.fixture
@@ -44,7 +36,7 @@ def saved(tmp_path):
 def test_a_saved_pipeline_predicts_as_it_did(archive, tmp_path):
     expected = read_jsonl(archive.with_suffix(".jsonl"))
     texts = [text["text"] for text in expected]
-    found = predictions(load(unpacked(archive, tmp_path)), texts)
+    found = map(described, load(unpacked(archive, tmp_path)).pipe(texts))
     for now, then in zip(found, expected, strict=True):
         assert now["spans"] == then["spans"]
         assert now["scores"] == pytest.approx(then["scores"], abs=1e-3)

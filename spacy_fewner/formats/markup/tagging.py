@@ -15,12 +15,15 @@ from ...records import Mention, Record
 from ..edges import trimmed
 from ..source import Source
 from .passages import Extent, Passage
-from .tei import Tei, is_tei
+from .tei import ALTERNATIVES, Tei, is_tei
 from .tree import Text, parse_xml
 
 CROSSING = "Spans that would cross an element are not tagged"
 TAKEN = "Spans whose words are tagged with another label are not tagged again"
-SEALED = "Spans that start or end within an entity reference or CDATA are not tagged"
+SEALED = (
+    "Spans that start or end within an entity reference or CDATA, or between "
+    "alternatives, are not tagged"
+)
 
 # A name goes around these, where they hold just its words. It goes inside the others.
 _WRAPPED = {"choice", "app", "subst", "abbr", "expan", "ex"}
@@ -41,6 +44,13 @@ class TeiTagger:
         self._notes = source.notes
         self._edges = cache(self._measure)
         self._tei = Tei(self._document.root, source)
+        # A tag around stray text there would make it one more alternative.
+        self._between_alternatives = {
+            child
+            for element in self._document.root.walk()
+            if element.name in ALTERNATIVES
+            for child in element.children
+        }
 
     def records(self) -> Iterator[Record]:
         return self._tei.records()
@@ -122,7 +132,7 @@ class TeiTagger:
             bisect_right(passage.runs, character, key=lambda r: r.start) - 1
         ]
         node, offset = run.node, run.offset + edge - run.start
-        if node.in_cdata:
+        if node.in_cdata or node in self._between_alternatives:
             return None
         if not self._spells("&", node.start):
             return self._edges(node)[offset]

@@ -1,12 +1,16 @@
 """TEI: the text as a reader sees it, without the header."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from ...records import Mention, Record, quote
 from ..source import Source
 from .elements import GENERIC, TEI_ELEMENTS, Elements
 from .passages import Passage, Role, passages_of
 from .tree import Element
+
+# Of the elements in one of these, only one is read.
+ALTERNATIVES = ("choice", "app", "rdgGrp")
 
 _BLOCKS = """TEI teiCorpus text group front body back div div1 div2 div3 div4 div5 div6
 div7 p ab head l lg list item table row cell sp speaker stage u argument opener closer
@@ -42,6 +46,7 @@ class Tei:
     def __init__(self, root: Element, source: Source) -> None:
         self.source = source
         self.elements = Elements(source.layout.elements, TEI_ELEMENTS)
+        self._chosen = cache(_chosen)
         self.passages = passages_of(root, self._role_of)
 
     def records(self) -> Iterator[Record]:
@@ -86,10 +91,8 @@ class Tei:
         role = _ROLES.get(element.name, Role.INLINE)
         if role is Role.SPACE and element.attributes.get("break") == "no":
             return Role.JOIN
-        is_choice = (
-            parent.name in ("choice", "app", "rdgGrp") and role is not Role.ASIDE
-        )
-        if role is Role.UNREAD or (is_choice and element is not _chosen(parent)):
+        is_choice = parent.name in ALTERNATIVES and role is not Role.ASIDE
+        if role is Role.UNREAD or (is_choice and element is not self._chosen(parent)):
             self._note_unread(element)
             return Role.UNREAD
         return Role.ENTITY if self._label_of(element) else role

@@ -15,7 +15,12 @@ from ...errors import InputError
 from ..lines import read_bytes
 
 MAX_BYTES = 200_000_000
+MAX_TAGS = 10_000_000
 MAX_DEPTH = 200
+# A file may grow this many times, plus a megabyte, as its entities are written out.
+MAX_EXPANSION = 20
+# A piece of text costs memory even if it is short.
+_LEAST_CHARACTERS = 10
 
 
 @dataclass(slots=True, eq=False)
@@ -63,7 +68,9 @@ class Document(NamedTuple):
 def parse_xml(path: Path) -> Document:
     """Parse a file. No DTD or other file is ever opened on its behalf."""
     content = read_bytes(path, MAX_BYTES)
-    builder = _Builder(path)
+    if content.count(b"<") > MAX_TAGS:
+        raise InputError(f"{path}: past the limit of {MAX_TAGS:,} tags. Split it.")
+    builder = _Builder(path, room=MAX_EXPANSION * len(content) + 2**20)
     try:
         builder.parser.Parse(content, True)
     except InputError:
@@ -87,8 +94,9 @@ def parse_xml(path: Path) -> Document:
 
 
 class _Builder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, room: int) -> None:
         self.path = path
+        self._room = room
         self.encoding = "utf-8"
         self.entities: dict[str, str] = {}
         self.open = [Element("", "", {}, 0, 0)]
@@ -129,6 +137,7 @@ class _Builder:
                 f"{self.path}, line {line}: elements nest past the limit of "
                 f"{MAX_DEPTH} levels. Flatten them."
             )
+        self._spend(len(tag) + sum(map(len, attributes.values())))
         prefix, colon, name = tag.rpartition(":")
         element = Element(name, prefix + colon, attributes, line, self._advance())
         self.open[-1].children.append(element)
@@ -138,9 +147,19 @@ class _Builder:
         self._advance(self.open.pop())
 
     def _text(self, text: str) -> None:
+        self._spend(len(text))
         node = Text(text, 0, in_cdata=self._in_cdata)
         node.start = self._advance(node)
         self.open[-1].children.append(node)
+
+    def _spend(self, characters: int) -> None:
+        self._room -= max(characters, _LEAST_CHARACTERS)
+        if self._room < 0:
+            raise InputError(
+                f"{self.path}, line {self.parser.CurrentLineNumber}: its entities "
+                f"make it grow past the limit of {MAX_EXPANSION} times its size. Check "
+                "their declarations."
+            )
 
     def _toggle_cdata(self) -> None:
         self._advance()

@@ -133,7 +133,7 @@ def _settings(nlp: Language) -> Iterator[str]:
         yield f"{_literal(name)}: " + ", ".join(
             _literal(f"{key}={value}")
             for key, value in settings.items()
-            if not isinstance(value, dict | None)
+            if not isinstance(value, dict | None) and key not in ("encoder", "source")
         )
     yield f"Seed {training['seed']}, {training['max_steps']:,} steps."
     yield "`config.cfg` has every setting."
