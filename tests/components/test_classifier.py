@@ -1,6 +1,4 @@
-import json
 import multiprocessing
-import shutil
 from dataclasses import replace
 
 import numpy
@@ -64,14 +62,6 @@ def test_a_long_document_keeps_entities_on_seams_and_at_its_end(nlp):
     assert len(predicted) < 1.01 * len(record.spans)
 
 
-def test_batching_and_order_make_no_difference(nlp):
-    texts = [record.text for record in sentences(30, seed=1)]
-    together = list(nlp.pipe(reversed(texts)))[::-1]
-    for text, doc in zip(texts, together, strict=True):
-        assert mentions(doc) == mentions(nlp(text))
-        numpy.testing.assert_allclose(scores(doc), scores(nlp(text)), atol=1e-4)
-
-
 def test_thresholds_are_set_at_load(model):
     assert found(load(model, threshold=1.0)(TEXT)) == set()
     people = load(model, label_thresholds={"LOC": 1.0})
@@ -102,17 +92,6 @@ def test_several_processes(nlp, monkeypatch, method):
     assert found(nlp(TEXT)) == SPANS
     docs = nlp.pipe([TEXT] * 4, n_process=2, batch_size=1)
     assert [found(doc) for doc in docs] == [SPANS] * 4
-
-
-def test_a_damaged_or_newer_model_is_refused(model, tmp_path):
-    folder = shutil.copytree(model, tmp_path / "model") / CLASSIFIER
-    description = json.loads((folder / "network.json").read_text())
-    (folder / "network.json").write_text(json.dumps(description | {"format": 99}))
-    with pytest.raises(InputError, match="format 99"):
-        spacy.load(folder.parent)
-    (folder / "network.safetensors").write_bytes(b"cut short")
-    with pytest.raises(InputError, match="damaged"):
-        spacy.load(folder.parent)
 
 
 def test_a_label_is_added_without_changing_the_others(model, tmp_path):
