@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from .app import GpuId, Model, Partial, app
+from .app import GpuId, Model, ModelOutput, Partial, app
 from .layouts import Columns, Elements, From, Layer, SpansKey, To, layout_of
 
 
@@ -60,6 +60,27 @@ def annotate(
         workers=workers,
         scheduler=scheduler,
     )
+
+
+@app.command()
+def distill(
+    model: Model,
+    texts: Annotated[Path, Option(help="Raw text in any format, a file or a folder.")],
+    output: ModelOutput,
+    words: Annotated[
+        int, Option(min=1, help="Use a sample of at most this many words.")
+    ] = 500_000,
+    steps: Annotated[
+        int | None, Option(min=1, help="Training steps. [default: grows with the data]")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train a small, fast model on what a model finds in your texts."""
+    from ..workflows.distill import distill
+
+    distill(model, texts, output, words=words, steps=steps, seed=seed, gpu_id=gpu_id)
+    print(f"Saved the model in {output}")
 
 
 @app.command()

@@ -13,6 +13,7 @@ from thinc.api import warmup_linear
 from ..progress import progress_bar
 from .classifier import SpanPrototypeClassifier
 from .examples import distinct
+from .resuming import ResumableSteps
 
 
 class StageTrainer:
@@ -43,8 +44,9 @@ class StageTrainer:
             while True:
                 yield from batcher(random.sample(examples, len(examples)))
 
+        resumable = ResumableSteps(role, [self._classifier.model], optimizer)
         with progress_bar(f"Training the {role}", "steps", total=steps) as bar:
-            for batch in islice(batches(), steps):
+            for batch in resumable.through(islice(batches(), steps)):
                 optimizer.step_schedules()
                 drop = self._training["dropout"]
                 self._classifier.update(batch, drop=drop, sgd=optimizer)

@@ -127,7 +127,11 @@ class WordEncoder(nn.Module):
             "special": asdict(self.special),
             "max_pieces": self.max_pieces,
         }
-        return description, merged_weights(self.transformer)
+        weights = merged_weights(self.transformer)
+        if not self.transformer.config.num_hidden_layers:
+            # A student's table is most of its size, and was made in half precision.
+            weights = {name: tensor.half() for name, tensor in weights.items()}
+        return description, weights
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         if not self.settings.enrich:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,6 +16,7 @@ from transformers import (
     AutoTokenizer,
     PretrainedConfig,
     PreTrainedModel,
+    PreTrainedTokenizerFast,
 )
 from transformers.utils import logging
 
@@ -59,6 +61,33 @@ def load_masked_model(name: str) -> PreTrainedModel:
             use_safetensors=True,
             attn_implementation="eager",
         )
+
+
+def save_table(
+    table: torch.Tensor, tokenizer: Tokenizer, special: SpecialPieces, folder: Path
+) -> None:
+    """Save a BERT of no layers, which only looks pieces up and normalises them."""
+    pieces, width = table.shape
+    config = AutoConfig.for_model(
+        "bert",
+        vocab_size=pieces,
+        hidden_size=width,
+        num_hidden_layers=0,
+        num_attention_heads=1,
+    )
+    transformer = MODEL_MAPPING[type(config)](config, add_pooling_layer=False)
+    transformer.embeddings.word_embeddings.weight.data = table
+    transformer.embeddings.position_embeddings.weight.data.zero_()
+    transformer.embeddings.token_type_embeddings.weight.data.zero_()
+    wrapped = PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer,
+        pad_token=tokenizer.id_to_token(special.padding),
+        unk_token=tokenizer.id_to_token(special.unknown),
+        mask_token=tokenizer.id_to_token(special.mask),
+    )
+    with _quiet():
+        transformer.save_pretrained(folder)
+        wrapped.save_pretrained(folder)
 
 
 def check_encoder(name: str) -> None:
@@ -125,7 +154,8 @@ def _check_vocabulary(tokenizer: Any) -> None:
 
 
 def _keep_lowest_layers(config: PretrainedConfig, depth: float) -> None:
-    config.num_hidden_layers = max(1, round(config.num_hidden_layers * depth))
+    layers = config.num_hidden_layers
+    config.num_hidden_layers = min(layers, max(1, round(layers * depth)))
     if layer_types := getattr(config, "layer_types", None):
         config.layer_types = layer_types[: config.num_hidden_layers]
     config.dtype = torch.float32

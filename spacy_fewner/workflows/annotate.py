@@ -56,7 +56,11 @@ def annotate(
                 source, by_line=by_line, layout=layout, on_fault=stream.report
             )
             write_records(
-                output, stream(texts), name, spans_key=worker.spans_key, predicted=True
+                output,
+                stream(texts),
+                name,
+                spans_key=worker.classifier.key,
+                predicted=True,
             )
     _summarise(stream)
 

@@ -5,6 +5,7 @@ from torch import Tensor
 
 from ...model.tagging.tagger import Tagger
 from ...progress import progress_bar
+from ..checkpoints import State, once
 from ..matched import MatchedCorpus
 from .curriculum import admitted, confidence, difficulty
 from .risks import Risk, risk
@@ -46,13 +47,15 @@ def train_cupul(
     with progress_bar("CuPUL", "epochs", total=total) as bar:
         sure = corpus.is_matched.float()
         dropped = torch.where(tags > 0, settings.drop_positive, settings.drop_negative)
-        votes = []
-        for _ in range(settings.voters):
+
+        def vote() -> State:
             student = Student(template, corpus, vectors, settings.batch_size)
             student.start(settings.voter_rate, settings.voter_epochs)
             kept = torch.rand(len(tags)) >= dropped
             teach(student, settings.voter_risk, kept, settings.voter_epochs)
-            votes.append(student.predict())
+            return None, {"votes": student.predict()}
+
+        votes = [once("voter", vote)[1]["votes"] for _ in range(settings.voters)]
         sure, hardness = confidence(torch.stack(votes)), difficulty(torch.stack(votes))
         student = Student(template, corpus, vectors, settings.batch_size)
         student.start(settings.rate, stages * settings.stage_epochs)

@@ -32,17 +32,16 @@ class Worker:
     """The job's pipeline, loaded."""
 
     def __init__(self, job: Job) -> None:
-        self._nlp, classifier = load_pipeline(job.model, job.gpu_id)
-        self.spans_key = classifier.key
-        classifier.label_thresholds.update(job.label_thresholds)
+        self.nlp, self.classifier = load_pipeline(job.model, job.gpu_id)
+        self.classifier.label_thresholds.update(job.label_thresholds)
         if job.threshold is not None:
-            classifier.threshold = job.threshold
+            self.classifier.threshold = job.threshold
         # A wrong setting must show now, and not as a fault of every document.
-        self._nlp("")
+        self.nlp("")
 
     def stamped(self, job: Job) -> Job:
         """The job, for this very model, wherever a process may have started."""
-        folder = self._nlp.path
+        folder = self.nlp.path
         assert folder is not None
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
@@ -63,5 +62,5 @@ class Worker:
     def _find(self, texts: Sequence[str]) -> list[list[Found]]:
         return [
             [(s.start, s.end, s.label, s.score, s.identifier) for s in spans]
-            for spans in predict_texts(self._nlp, self.spans_key, texts)
+            for spans in predict_texts(self.nlp, self.classifier.key, texts)
         ]
