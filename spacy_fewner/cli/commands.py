@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import InputError
-from .app import GpuId, Model, Partial, app
+from .app import GpuId, Model, ModelOutput, Partial, app
 from .layouts import Columns, Elements, From, Layer, SpansKey, To, layout_of
 
 
@@ -35,23 +35,52 @@ def annotate(
     source_format: From = None,
     column: Columns = None,
     element: Elements = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Start this many Dask workers on this machine.")
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        Option(help="Use the workers of the Dask scheduler at this address."),
+    ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Find the entities in texts."""
+    """Find the entities in texts. After a kill, the same command goes on."""
     from ..workflows.annotate import annotate
+    from ..workflows.annotation.worker import Job
 
     thresholds = dict(map(_parse_threshold, threshold or ()))
+    general = thresholds.pop("", None)
     annotate(
-        model,
+        Job(model, general, tuple(sorted(thresholds.items())), gpu_id),
         texts,
         output,
         by_line=lines,
-        threshold=thresholds.pop("", None),
-        label_thresholds=thresholds,
         layout=layout_of(source_format, column, element),
         to=to,
-        gpu_id=gpu_id,
+        workers=workers,
+        scheduler=scheduler,
     )
+
+
+@app.command()
+def distill(
+    model: Model,
+    texts: Annotated[Path, Option(help="Raw text in any format, a file or a folder.")],
+    output: ModelOutput,
+    words: Annotated[
+        int, Option(min=1, help="Use a sample of at most this many words.")
+    ] = 500_000,
+    steps: Annotated[
+        int | None, Option(min=1, help="Training steps. [default: grows with the data]")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train a small, fast model on what a model finds in your texts."""
+    from ..workflows.distill import distill
+
+    distill(model, texts, output, words=words, steps=steps, seed=seed, gpu_id=gpu_id)
+    print(f"Saved the model in {output}")
 
 
 @app.command()

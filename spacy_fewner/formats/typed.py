@@ -6,9 +6,10 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..nesting import crossing_pair, outer_first
-from ..records import Mention, Record, quote
+from ..records import MAX_SPAN_DEPTH, Mention, Record, quote, too_deep
 from .edges import trimmed
-from .files import read_lines, write_text
+from .files import write_text
+from .lines import check_line, unchecked_lines
 from .source import Source
 
 CLOSING = re.compile(r"\|([^\[\]|\n]*)\]\]")
@@ -19,10 +20,12 @@ _SHAPE = "Mark a name like this, on one line: [[Jehan de [[Poissy|LOC]]|PERS]]"
 
 
 def read_typed(source: Source) -> Iterator[Record]:
-    for number, (origin, line) in enumerate(read_lines(source.path), 1):
-        if line.strip():
-            text, spans = parse_typed(line.rstrip("\r\n"), origin)
-            yield source.record(text, spans, origin, line=number)
+    for number, (origin, line) in enumerate(unchecked_lines(source.path), 1):
+        with source.one_document():
+            check_line(origin, line)
+            if line.strip():
+                text, spans = parse_typed(line.rstrip("\r\n"), origin)
+                yield source.record(text, spans, origin, line=number)
 
 
 def parse_typed(line: str, origin: str) -> tuple[str, list[Mention]]:
@@ -38,6 +41,8 @@ def parse_typed(line: str, origin: str) -> tuple[str, list[Mention]]:
         position, length = mark.end(), length + len(parts[-1])
         if opening:
             opened.append((length, position))
+            if len(opened) > MAX_SPAN_DEPTH:
+                raise too_deep(origin)
         elif not (escaped or is_text):
             if not (opened and label and label.strip()):
                 problem = "has no label" if opened else "has no [[ before it"
