@@ -1,7 +1,6 @@
 """Train and score one method on one input, unless that is on record."""
 
 import hashlib
-import io
 import json
 import sys
 import tempfile
@@ -17,7 +16,6 @@ from cached_vectors import use_cached_vectors
 from rivals.few_shot.episodes import EpisodicRival
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
-from spacy.training.loop import train as run_loop
 
 from spacy_fewner.components.classifier import SpanPrototypeClassifier
 from spacy_fewner.components.factories import CLASSIFIER
@@ -26,6 +24,7 @@ from spacy_fewner.formats.files import write_text
 from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.records import Mention, Record
 from spacy_fewner.workflows.config import config_errors, load_recipe
+from spacy_fewner.workflows.loop import run_loop
 from spacy_fewner.workflows.options import TrainingOptions, build_config
 from spacy_fewner.workflows.pipelines import predict_records
 
@@ -155,9 +154,7 @@ class Bench:
 def _train(options: TrainingOptions) -> Language:
     """As `fewner train` does, but with no copy of the encoder saved for each run."""
     with config_errors(options.recipe), redirect_stdout(sys.stderr):
-        nlp = init_nlp(build_config(options))
-        run_loop(nlp, None, stdout=io.StringIO())
-    return nlp
+        return run_loop(init_nlp(build_config(options)), None)
 
 
 def _contents(path: Path) -> list[str]:

@@ -56,7 +56,9 @@ def test_conf_mpu_takes_as_outside_only_what_its_binary_tagger_doubts():
 
 
 def test_cupul_admits_the_words_that_its_voters_agree_on_first():
-    head = Cupul(*SHAPE, steps=20, voter_share=0.0, priors={"A": 0.5})
+    head = Cupul(
+        *SHAPE, steps=20, voter_share=0.0, tagger_risk="MPN", priors={"A": 0.5}
+    )
     votes = [Says([0.9, 0.1], [p, 1 - p]) for p in (0.1, 0.5, 0.9)]
     head.voters, head.tagger = torch.nn.ModuleList(votes), Says([0.8, 0.2], [0.4, 0.6])
     advance(head, 1)
@@ -99,6 +101,14 @@ def test_scdl_keeps_what_the_teacher_confirms_and_then_swaps_labels():
 
     assert chosen() == [[1, 0, 1, 0], [0, 0, 0, 0]]
     assert chosen() == [[0, 1, 0, 0], [0, 1, 0, 0]]
+
+
+def test_a_schedule_and_its_teachers_are_buffers_which_a_checkpoint_keeps():
+    head, resumed = (Bond(*SHAPE, steps=4, warm_up=0.25) for _ in range(2))
+    advance(head, 2)
+    resumed.load_state_dict(dict(head.named_buffers()), strict=False)
+    assert resumed.step == 2
+    assert resumed.teacher.output.weight.equal(head.student.output.weight)
 
 
 def test_a_teacher_is_a_moving_average():

@@ -12,14 +12,19 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_fewner.components.examples import distinct
-from spacy_fewner.components.factories import CLASSIFIER, MATCHER
 from spacy_fewner.components.known_names import MatchedExamples
 from spacy_fewner.components.matcher import DictionaryMatcher
+from spacy_fewner.components.neighbours import first_of
 from spacy_fewner.components.span_component import SpanComponent
 from spacy_fewner.components.span_model import SpanModel
 from spacy_fewner.supervision.matched import MatchedCorpus
 from spacy_fewner.supervision.targets import Labelled, SpanTargets
 from spacy_fewner.supervision.voting.discovery import Settings, discover
+
+_NO_NEIGHBOURS = (
+    "match_labeller needs a dictionary_matcher and a span_prototype_classifier in the "
+    "pipeline. Start from `fewner config bond`."
+)
 
 
 class MatchLabeller(Pipe):
@@ -40,9 +45,8 @@ class MatchLabeller(Pipe):
         cache: str | None = None,
     ) -> None:
         assert nlp is not None
-        matcher, classifier = nlp.get_pipe(MATCHER), nlp.get_pipe(CLASSIFIER)
-        assert isinstance(matcher, DictionaryMatcher)
-        assert isinstance(classifier, SpanComponent)
+        matcher = first_of(DictionaryMatcher, nlp.components, _NO_NEIGHBOURS)
+        classifier = first_of(SpanComponent, nlp.components, _NO_NEIGHBOURS)
         examples, model = distinct(get_examples()), classifier.model
         matched = MatchedExamples(examples, matcher.lexicon, classifier.key)
         corpus = matched.corpus

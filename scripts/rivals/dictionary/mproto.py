@@ -49,9 +49,9 @@ class MProto(TaggingRival):
         words, cosines, assigned = words[kept], cosines[kept], assigned[kept]
         sums = torch.zeros_like(self.prototypes).index_add(0, assigned, words.detach())
         self.prototypes = unit(self.prototypes.lerp(unit(sums), 1 - _MOMENTUM))
-        own = cosines.gather(1, assigned[:, None])
+        spread = (1 - cosines.gather(1, assigned[:, None])).square()
         loss = functional.cross_entropy(self.scale * cosines, assigned, reduction="sum")
-        return (loss + _COMPACTNESS * torch.sum((1 - own) ** 2)) / len(tags)
+        return (loss + _COMPACTNESS * torch.sum(spread)) / len(tags)
 
     def assign(self, cosines: Tensor, tags: Tensor) -> Tensor:
         """Each word's prototype. Those of class c are 3c to 3c + 2."""

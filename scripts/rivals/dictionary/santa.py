@@ -34,7 +34,8 @@ class Santa(ReadingRival):
     nearest matches help to choose a name's label.
 
     Departures: neighbours come from the last 1,024 matches that training saw, as they
-    were embedded then. Candidates have a greatest width, and a width embedding.
+    were embedded then. Candidates have a greatest width, and a width embedding. A
+    training that resumes has forgotten its earlier predictions.
     """
 
     stored: Tensor

@@ -37,9 +37,8 @@ class Pair(nn.Module):
     @torch.no_grad()
     def follow(self, momentum: float) -> None:
         """Move the teacher towards the student."""
-        weights = zip(self.teacher.parameters(), self.student.parameters(), strict=True)
-        for old, new in weights:
-            old.lerp_(new, 1 - momentum)
+        for name, weights in self.student.named_parameters():
+            self.teacher.get_buffer(name).lerp_(weights, 1 - momentum)
 
 
 class Scdl(TaggingRival):
@@ -90,8 +89,9 @@ class Scdl(TaggingRival):
         if self.step > self.warm_up + self.period:
             first = self.second.labeller(batch).argmax(1)
             second = self.first.labeller(batch).argmax(1)
-        return self.lesson(self.first, batch, first), self.lesson(
-            self.second, batch, second
+        return (
+            self.lesson(self.first, batch, first),
+            self.lesson(self.second, batch, second),
         )
 
     def lesson(self, pair: Pair, batch: Encoded, tags: Tensor) -> Lesson:

@@ -1,7 +1,7 @@
 """A tag for each word: 0 outside a name, or else 1 + its label's index."""
 
 from copy import deepcopy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -40,10 +40,19 @@ class ReadingRival(Rival):
 
     # A reader adds noise itself, and a teacher must see none.
     frozen_dropout = 0.0
-    step = 0
+    steps_begun: Tensor
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        # As a buffer, it is restored when a stopped training goes on.
+        self.register_buffer("steps_begun", torch.tensor(0))
+
+    @property
+    def step(self) -> int:
+        return int(self.steps_begun)
 
     def start_step(self) -> None:
-        self.step += 1
+        self.steps_begun += 1
 
     def centred(self, batch: Encoded) -> Encoded:
         return batch._replace(vectors=self.states(batch.vectors))
@@ -75,7 +84,13 @@ class TaggingRival(ReadingRival):
 
 
 def frozen_copy(network: Network) -> Network:
-    return deepcopy(network).requires_grad_(False)
+    """Its weights are buffers, which no optimizer moves and a checkpoint keeps."""
+    copy = deepcopy(network)
+    for module in copy.modules():
+        for name, weights in list(module.named_parameters(recurse=False)):
+            delattr(module, name)
+            module.register_buffer(name, weights.detach())
+    return copy
 
 
 def sharpened(logits: Tensor) -> Tensor:
