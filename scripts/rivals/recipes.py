@@ -78,7 +78,8 @@ for name, (method, rate) in FROM_DICTIONARY.items():
 # Stacked Embeddings with a CRF learn the matches as if they were all the names.
 _STACKED = {
     "@architectures": "spacy_fewner.StackedTagger.v1",
-    "characters": 1_000_000,
+    "characters": 400_000,
+    "hidden": 96,
     "crf": True,
 }
 add_recipe(

@@ -49,7 +49,9 @@ def test_conf_mpu_takes_as_outside_only_what_its_binary_tagger_doubts():
     head.tagger = Says([0.4, 0.6], [0.5, 0.5], [0.9, 0.1])
     # With two classes, the absolute error is one minus the right one's probability.
     advance(head, 1)
-    assert tag_loss(head, 1, 0, 0) == pytest.approx(2 * 0.02 + (0.6 - 0.08))
+    assert tag_loss(head, 1, 0, 0) == pytest.approx(
+        2 * 0.02 + ((0.8 + 0.9 + 0.3) / 3 - 0.08)
+    )
     advance(head, 1)
     corrected = 0.1 * (0.4 + 0.6 / 0.8 - 0.6)
     assert tag_loss(head, 1, 0, 0) == pytest.approx(3 * corrected + 0.1)
@@ -153,10 +155,9 @@ def test_santa_has_one_loss_for_matches_and_another_for_the_rest():
 
 def test_santa_remembers_predictions_and_asks_its_neighbours():
     head = santa.Santa([2], ["A", "B"], 12).requires_grad_(False)
-    batch, marked = encoded(torch.zeros(1, 2)), torch.tensor([[0.0, 1, 0]])
-    said = torch.tensor([[0.1, 0.6, 0.3]])
-    assert head.recall(batch, batch.spans, marked, said).equal(marked)
-    assert head.recall(batch, batch.spans, marked, marked).equal(said)
+    said = torch.tensor([[0.1, 0.6, 0.3], [0.8, 0.1, 0.1]])
+    head.remember(torch.tensor([1, 1]), said)
+    assert head.memory[1].tolist() == pytest.approx([0.002, 0.992, 0.006])
     head.output.weight.zero_()
     head.output.bias.copy_(said[0].log())
     head.stored[:64, 0], head.stored_classes[64:, 1] = 1, 1

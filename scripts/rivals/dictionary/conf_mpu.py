@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from spacy_fewner.model.head import Encoded
 from spacy_fewner.supervision.cupul.risks import risk
@@ -18,7 +19,8 @@ class ConfMpu(TaggingRival):
 
     Departures: the priors are the default recipe's estimate, not counted in gold
     labels. The binary tagger has the first `binary_share` of the steps. Each tagger
-    has a weight m of its own.
+    has a weight m of its own. The binary one takes all words as its unlabelled sample:
+    with a full dictionary, the unmatched ones hold far fewer names than the priors say.
     """
 
     def build(
@@ -39,7 +41,9 @@ class ConfMpu(TaggingRival):
     def tag_loss(self, batch: Encoded, tags: Tensor) -> Tensor:
         priors = self.centre.new_tensor([self.priors.get(x, 0) for x in self.labels])
         if self.step <= self.binary_steps:
-            logits, matched = self.binary(batch, noisy=True), (tags > 0).long()
+            logits = self.binary(batch, noisy=True)
+            matched = functional.pad(tags[tags > 0].clamp(max=1), (len(tags), 0))
+            logits = torch.cat([logits, logits[tags > 0]])
             share = priors.sum(dim=0, keepdim=True)
             return risk("MPU", logits, matched, share, self.weights[0], matched)
         with torch.no_grad():

@@ -20,6 +20,7 @@ _SPARSITY = 0.1
 _TEMPERATURE = 0.7
 _BORDERLINE = 0.35, 0.5
 _MIXING = 0.2
+_MEMORY_RATE = 0.02
 _CONTRAST, _CONTRAST_TEMPERATURE = 0.1, 0.1
 _STORED, _NEIGHBOURS, _NEIGHBOUR_WEIGHT = 1024, 64, 0.7
 
@@ -28,16 +29,17 @@ class Santa(ReadingRival):
     """Si et al. (2023), "SANTA: Separate Strategies for Inaccurate and Incomplete
     Annotation Noise in Distantly-Supervised Named Entity Recognition".
 
-    A span classifier. Matches get a focal loss whose targets remember earlier
-    predictions, and a contrastive loss. A sample of other spans gets a loss that
-    tolerates missed names, and the borderline ones are mixed with matches. The
-    nearest matches help to choose a name's label.
+    A span classifier. Matches get a focal loss whose targets remember the right
+    predictions of their class, and a contrastive loss. A sample of other spans gets a
+    loss that tolerates missed names, and the borderline ones are mixed with matches.
+    The nearest matches help to choose a name's label.
 
     Departures: neighbours come from the last 1,024 matches that training saw, as they
-    were embedded then. Candidates have a greatest width, and a width embedding. A
-    training that resumes has forgotten its earlier predictions.
+    were embedded then. Candidates have a greatest width, and a width embedding. The
+    memory is a moving average, not a mean over epochs.
     """
 
+    memory: Tensor
     stored: Tensor
     stored_classes: Tensor
 
@@ -49,7 +51,7 @@ class Santa(ReadingRival):
         self.output = nn.Linear(_SIZE, self.n_classes)
         self.register_buffer("stored", torch.zeros(_STORED, _SIZE))
         self.register_buffer("stored_classes", torch.zeros(_STORED, self.n_classes))
-        self.memory: dict[tuple[str, ...], Tensor] = {}
+        self.register_buffer("memory", torch.eye(self.n_classes))
 
     def loss(self, batch: Encoded, judged: Judged) -> Tensor:
         classes = judged.classes
@@ -62,8 +64,8 @@ class Santa(ReadingRival):
             return loss
         logits = self.output(names)
         marked = functional.one_hot(classes, self.n_classes).float()
-        remembered = self.recall(batch, spans, marked, logits.detach().softmax(1))
-        loss = loss + focal_loss(logits, (marked + remembered) / 2).sum()
+        loss = loss + focal_loss(logits, (marked + self.memory[classes]) / 2).sum()
+        self.remember(classes, logits.detach().softmax(1))
         self.stored = torch.cat([unit(names.detach()), self.stored])[:_STORED]
         self.stored_classes = torch.cat([marked, self.stored_classes])[:_STORED]
         contrast = contrastive_loss(unit(names), classes)
@@ -74,17 +76,13 @@ class Santa(ReadingRival):
         a, b = words.index_select(0, starts), words.index_select(0, ends - 1)
         widths = (ends - starts).clamp(max=len(self.widths)) - 1
         hidden = self.hidden.forward(torch.cat([a, b, a - b, a * b], dim=1))
-        return (hidden + self.widths.index_select(0, widths)).tanh()
+        return functional.gelu(hidden + self.widths.index_select(0, widths))
 
-    def recall(
-        self, batch: Encoded, spans: Tensor, marked: Tensor, predicted: Tensor
-    ) -> Tensor:
-        """What was last predicted for each match, or else its label."""
-        words = [word for text in batch.texts for word in text]
-        keys = [tuple(words[start:end]) for start, end in spans.tolist()]
-        earlier = [self.memory.get(x, own) for x, own in zip(keys, marked, strict=True)]
-        self.memory.update(zip(keys, predicted, strict=True))
-        return torch.stack(earlier)
+    def remember(self, classes: Tensor, predicted: Tensor) -> None:
+        """Move each class's soft target towards the predictions that got it right."""
+        for own in classes[predicted.argmax(1) == classes].unique():
+            right = predicted[(classes == own) & (predicted.argmax(1) == own)]
+            self.memory[own] = self.memory[own].lerp(right.mean(dim=0), _MEMORY_RATE)
 
     def mixup_loss(self, rest: Tensor, names: Tensor, marked: Tensor) -> Tensor:
         outside = self.output(rest).softmax(1)[:, 0]
