@@ -1,6 +1,6 @@
 """A Doc as the model sees it: its tokens other than white space."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 import numpy
@@ -13,13 +13,22 @@ from ..model.passages import Spans, Text
 Suggester = Callable[..., Ragged]
 
 
-def word_tokens(doc: Doc) -> list[Token]:
+def word_indices(doc: Doc) -> list[int]:
     # `is_space` is unset in a bare Vocab.
-    return [token for token in doc if not token.text.isspace()]
+    return [i for i, text in enumerate(_token_texts(doc)) if not text.isspace()]
+
+
+def word_tokens(doc: Doc) -> list[Token]:
+    return [doc[index] for index in word_indices(doc)]
+
+
+def _token_texts(doc: Doc) -> Iterator[str]:
+    # Making a Token of each takes several times as long.
+    return map(doc.vocab.strings.__getitem__, doc.to_array("ORTH").tolist())
 
 
 def texts_of(docs: Sequence[Doc], suggester: Suggester | None) -> list[Text]:
-    words = [[token.text for token in word_tokens(doc)] for doc in docs]
+    words = [[x for x in _token_texts(doc) if not x.isspace()] for doc in docs]
     if suggester is None:
         return [Text(own) for own in words]
     suggested = suggester(docs, ops=NumpyOps())

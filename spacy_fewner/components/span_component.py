@@ -17,7 +17,7 @@ from ..model.passages import Text
 from ..nesting import flat_view
 from ..records import Mention
 from ..supervision.targets import SpanTargets
-from .doc_words import Suggester, texts_of, word_tokens
+from .doc_words import Suggester, texts_of, word_indices
 from .examples import align_example, describe_examples
 from .torch_model import TorchModel
 
@@ -66,9 +66,9 @@ class SpanComponent(TrainablePipe):
         self, docs: Iterable[Doc], predictions: Sequence[Sequence[ScoredSpan]]
     ) -> None:
         for doc, found in zip(docs, predictions, strict=True):
-            tokens = word_tokens(doc)
+            tokens = word_indices(doc)
             mentions = [
-                Mention(tokens[start].i, tokens[end - 1].i + 1, label, score)
+                Mention(tokens[start], tokens[end - 1] + 1, label, score)
                 for start, end, label, score in found
             ]
             scores = numpy.array([span.score for span in found], numpy.float32)

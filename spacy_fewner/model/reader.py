@@ -5,14 +5,14 @@ learn from, and the text has to be encoded only once.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .spelling import NGRAM_BUCKETS, NGRAMS_A_WORD, ngram_ids
+from .spelling import NGRAM_BUCKETS, ngram_ids
 
 _EMBEDDING = 32
 # Embeddings start at zero and are rarely updated, so they are scaled up to keep pace.
@@ -41,10 +41,10 @@ class Reader(nn.Module):
         self, vectors: Tensor, texts: Sequence[Sequence[str]], *, noisy: bool = False
     ) -> Tensor:
         """The texts' vectors lie end to end. No word sees past its own text."""
-        rows = [_describe(word) for words in texts for word in words]
-        described = torch.tensor(rows, device=vectors.device)
-        spelling = self.spelling(described[:, :NGRAMS_A_WORD]) * _SPELLING_SCALE
-        shapes = described[:, NGRAMS_A_WORD:] * vectors.new_tensor(_SHAPE_WEIGHTS)
+        words = list(chain.from_iterable(texts))
+        ngrams = ngram_ids([word.lower() for word in words]).to(vectors.device)
+        spelling = self.spelling(ngrams) * _SPELLING_SCALE
+        shapes = _shapes(words).to(vectors.device) * vectors.new_tensor(_SHAPE_WEIGHTS)
         vectors = vectors - self.centre
         if noisy:
             kept = torch.rand_like(vectors) > _VECTOR_DROPOUT
@@ -68,7 +68,10 @@ class Reader(nn.Module):
         return hidden
 
 
-@lru_cache(2**16)
-def _describe(word: str) -> list[int]:
-    shape = word[0].isupper(), word.isupper(), word.isalpha(), word.isdigit()
-    return [*ngram_ids(word.lower()), *shape, min(len(word), _LONG_WORD)]
+def _shapes(words: Sequence[str]) -> Tensor:
+    traits = (
+        (w[0].isupper(), w.isupper(), w.isalpha(), w.isdigit(), min(len(w), _LONG_WORD))
+        for w in words
+    )
+    table = numpy.frombuffer(bytearray(chain.from_iterable(traits)), numpy.uint8)
+    return torch.from_numpy(table).view(len(words), len(_SHAPE_WEIGHTS))

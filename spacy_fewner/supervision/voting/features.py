@@ -26,7 +26,7 @@ class WordFeatures:
         ranks = {form: rank for rank, (form, _) in enumerate(counts.most_common())}
         self.forms = torch.tensor([ranks[word.lower()] for word in corpus.words])
         self.form_counts = torch.bincount(self.forms).float()
-        self.ngrams = torch.tensor([ngram_ids(form) for form in ranks])
+        self.ngrams = ngram_ids(list(ranks))
         # The extra last row stands for what lies beyond a text's edge.
         self._vectors = functional.pad(_principal_components(vectors), (0, 0, 0, 1))
         self._shapes = functional.pad(self._shapes_of(corpus.words), (0, 0, 0, 1))
