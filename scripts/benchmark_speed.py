@@ -1,112 +1,183 @@
-"""Time `nlp.pipe` against stock spancat on spacy-transformers, with the same encoder.
+"""Time annotation and training beside the peers. It needs Linux or macOS.
 
-python scripts/benchmark_speed.py MODEL TEXTS [--words 3000]
+python scripts/benchmark_speed.py TASK [--words 2000] [--output results/speed]
 
-MODEL is a pipeline from `fewner train`. Spancat has the settings of spaCy's own
-template, n-grams to 10, and its best batch size. It is untrained, so its threshold is
-set where it finds nothing and pays nothing for making spans.
+TASK is a folder with 5shot-0.jsonl, test.jsonl and train.jsonl.gz. The peers are
+installed into an environment of their own. Each figure is saved as it arrives, and is
+not measured again, so remove figures.json for a new run.
 """
 
 import argparse
+import json
+import os
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+import venv
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-import spacy
 import torch
-from spacy.language import Language
-from spacy.training import Example
+from speed.inference import Trials, contenders
+from speed.training import our_seconds, stock_seconds
 
-from spacy_fewner.components.classifier import SpanPrototypeClassifier
-from spacy_fewner.components.factories import CLASSIFIER
-from spacy_fewner.formats.reading import read_texts
+from spacy_fewner.formats.files import write_text
+from spacy_fewner.formats.reading import read_labelled
+from spacy_fewner.formats.writing import write_records
+from spacy_fewner.records import Record
 from spacy_fewner.words import split_into_words
+from spacy_fewner.workflows.convert import convert
+from spacy_fewner.workflows.options import TrainingOptions
+from spacy_fewner.workflows.train import train
 
-BATCH_SIZES = (1, 4, 16, 64)
-REPEATS = 2
+Figures = dict[str, float]
 
-
-def stock_spancat(encoder: str, labels: tuple[str, ...]) -> Language:
-    nlp = spacy.blank("xx")
-    nlp.add_pipe("transformer", config={"model": {"name": encoder}})
-    listener = {
-        "@architectures": "spacy-transformers.TransformerListener.v1",
-        "grad_factor": 1.0,
-        "pooling": {"@layers": "reduce_mean.v1"},
-    }
-    suggester = {"@misc": "spacy.ngram_suggester.v1", "sizes": list(range(1, 11))}
-    config = {"model": {"tok2vec": listener}, "suggester": suggester, "threshold": 1.1}
-    nlp.add_pipe("spancat", config=config)
-    spans = {"spans": {"sc": [(0, 1, label) for label in labels]}}
-    nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("a b"), spans)])
-    return nlp
+CASES = ("sentences", "two labels", "documents", "single calls")
+LORA = "components.span_prototype_classifier.model.tuning=lora"
 
 
-def full_depth(nlp: Language, labels: tuple[str, ...]) -> Language:
-    """Our component with every layer of the encoder, as spancat has, and untrained."""
-    config = nlp.config.interpolate()
-    config["nlp"]["pipeline"] = [CLASSIFIER]
-    config["components"][CLASSIFIER]["model"]["depth"] = 1.0
-    config["initialize"]["components"] = {CLASSIFIER: {"labels": list(labels)}}
-    deep = spacy.util.load_model_from_config(config)
-    deep.initialize()
-    return deep
+class Benchmark:
+    def __init__(self, task: Path, work: Path, encoder: str, words: int) -> None:
+        self.task, self.work, self.encoder, self.words = task, work, encoder, words
+        self.file = work / "figures.json"
+        self.figures: dict[str, Figures] = {}
+        if self.file.exists():
+            self.figures = json.loads(self.file.read_text("utf-8"))
 
+    def once(self, name: str, measure: Callable[[], Figures]) -> Figures:
+        if name not in self.figures:
+            self.figures[name] = measure()
+            with write_text(self.file) as file:
+                json.dump(self.figures, file, indent=1)
+        return self.figures[name]
 
-def sample(path: Path, words: int) -> list[str]:
-    texts = []
-    for record in read_texts(path):
-        texts.append(record.text)
-        words -= len(split_into_words(record.text))
-        if words <= 0:
-            break
-    return texts
+    def models(self) -> dict[tuple[str, ...], Path]:
+        """Ours, with all of the task's labels and with its two commonest."""
+        support, models = self.task / "5shot-0.jsonl", {}
+        counts = Counter(s.label for r in read_labelled(support) for s in r.spans)
+        for size in (None, 2):
+            labels = tuple(label for label, _ in counts.most_common(size))
+            models[labels] = self.work / f"fewner{size or ''}"
+            if not models[labels].exists():
+                examples = self.work / "examples.jsonl"
+                convert(support, examples, keep=labels)
+                options = TrainingOptions(examples=examples, encoder=self.encoder)
+                train(options, models[labels])
+        return models
 
+    def annotation(self, peers: Path) -> None:
+        records = first_words(read_labelled(self.task / "test.jsonl"), self.words)
+        texts = [record.text for record in records]
+        trials = Trials(self.work, peers, self.encoder, self.models(), texts)
+        rows = {
+            c.title: self.once(c.title, partial(trials.run, c)) for c in contenders()
+        }
+        stock = [row for title, row in rows.items() if title.startswith("spancat")]
+        best = {case: max(row[case] for row in stock) for case in CASES}
+        print_row("Words a second", *CASES, "start-up", "memory")
+        for title, row in rows.items():
+            rates = (f"{row[x]:,.0f} ({row[x] / best[x]:.1f}×)" for x in CASES)
+            print_row(
+                title, *rates, f"{row['start-up']:.1f} s", f"{row['memory']:.1f} GB"
+            )
 
-def seconds(job: Callable[[], object], repeats: int = REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
+    def training(self) -> None:
+        stock = partial(stock_seconds, encoder=self.encoder)
+        ours = partial(our_seconds, encoder=self.encoder)
+        jobs = {
+            "Training spancat": (stock, 0.5),
+            "Training the default, on few examples": (ours, 2),
+            "Training the default, on many": (ours, 15),
+            "Training with adapters": (partial(ours, overrides=[LORA]), 2),
+        }
+        rows = {
+            title: self.once(title, partial(self._rate, job, share, ".spacy"))
+            for title, (job, share) in jobs.items()
+        }
+        print_row("One pass", "words", "words a second")
+        for title, row in rows.items():
+            ratio = row["rate"] / rows["Training spancat"]["rate"]
+            print_row(title, f"{row['words']:,}", f"{row['rate']:,.0f} ({ratio:.1f}×)")
+
+    def command(self) -> None:
+        print_row("`fewner annotate`", "words", "seconds", "memory")
+        for share in (4, 40):
+            title = f"Input of {share} samples"
+            row = self.once(title, partial(self._annotate, share))
+            cells = (
+                f"{row['words']:,}",
+                f"{row['seconds']:.1f}",
+                f"{row['memory']:.2f} GB",
+            )
+            print_row(title, *cells)
+
+    def _sample(self, share: float, suffix: str) -> tuple[Path, int]:
+        corpus = read_labelled(self.task / "train.jsonl.gz")
+        records = list(first_words(corpus, round(share * self.words)))
+        path = self.work / f"sample{suffix}"
+        write_records(path, records, "docbin" if suffix == ".spacy" else "jsonl")
+        return path, sum(len(split_into_words(record.text)) for record in records)
+
+    def _rate(self, job: Callable[[Path], float], share: float, suffix: str) -> Figures:
+        path, words = self._sample(share, suffix)
+        return {"words": words, "rate": words / job(path)}
+
+    def _annotate(self, share: float) -> Figures:
+        texts, words = self._sample(share, ".jsonl")
+        arguments = self.work / "fewner", texts, "-o", self.work / "found.jsonl"
         start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        run = subprocess.Popen(
+            [sys.executable, "-m", "spacy_fewner", "annotate", *arguments]
+        )
+        _, status, usage = os.wait4(run.pid, 0)
+        if status:
+            sys.exit("`fewner annotate` failed.")
+        memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+        return {
+            "words": words,
+            "seconds": time.perf_counter() - start,
+            "memory": memory,
+        }
 
 
-def annotate(nlp: Language, texts: list[str], batch_size: int | None = None) -> None:
-    for _ in nlp.pipe(texts, batch_size=batch_size):
-        pass
+def first_words(records: Iterable[Record], words: int) -> Iterator[Record]:
+    for record in records:
+        yield record
+        if (words := words - len(split_into_words(record.text))) <= 0:
+            return
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def peers_python(folder: Path) -> Path:
+    python, stamp = folder / "bin" / "python", folder / "installed"
+    if not stamp.exists():
+        venv.create(folder, with_pip=True)
+        wanted = Path(__file__).parent / "speed" / "peers.txt"
+        subprocess.run([python, "-m", "pip", "install", "-qr", wanted], check=True)
+        stamp.touch()
+    return python
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model")
-    parser.add_argument("texts", type=Path)
-    parser.add_argument("--words", type=int, default=3000)
+    parser.add_argument("task", type=Path)
+    parser.add_argument("--words", type=int, default=2000, help="a sample's size")
+    parser.add_argument("--output", type=Path, default=Path("results/speed"))
+    parser.add_argument("--encoder", default="google-bert/bert-base-multilingual-cased")
     arguments = parser.parse_args()
-    texts = sample(arguments.texts, arguments.words)
-    words = list(map(split_into_words, texts))
-    nlp = spacy.load(arguments.model)
-    classifier = nlp.get_pipe(CLASSIFIER)
-    assert isinstance(classifier, SpanPrototypeClassifier)
-    encoder = classifier.model.network.encoder
-    assert encoder is not None
-    peer = stock_spancat(encoder.settings.name, classifier.labels)
-    deep = full_depth(nlp, classifier.labels)
-    size = min(
-        BATCH_SIZES, key=lambda size: seconds(partial(annotate, peer, texts, size), 1)
+    work = arguments.output.resolve()
+    benchmark = Benchmark(arguments.task, work, arguments.encoder, arguments.words)
+    print(
+        f"{torch.get_num_threads()} threads, {torch.backends.cpu.get_cpu_capability()}"
     )
-    jobs: dict[str, Callable[[], object]] = {
-        f"spancat, batches of {size}": partial(annotate, peer, texts, size),
-        "spacy_fewner": partial(annotate, nlp, texts),
-        "spacy_fewner, every layer": partial(annotate, deep, texts),
-        "its encoder alone": torch.inference_mode()(partial(encoder.forward, words)),
-    }
-    times = {name: seconds(job) for name, job in jobs.items()}
-    baseline, count = next(iter(times.values())), sum(map(len, words))
-    print(f"{count:,} words, {torch.get_num_threads()} threads, {encoder.dtype}")
-    for name, taken in times.items():
-        print(f"{name:28}{count / taken:8.0f} words/s{baseline / taken:6.1f} x")
+    benchmark.annotation(peers_python(work / "peers"))
+    benchmark.training()
+    benchmark.command()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import tracemalloc
+from pathlib import Path
 
 import pytest
 import spacy
@@ -21,7 +22,7 @@ from spacy_fewner.workflows import predicting
 from spacy_fewner.workflows.annotation import worker
 from spacy_fewner.workflows.annotation.journal import Journal
 
-from ..support import CLASSIFIER, found, read_jsonl, sentences
+from ..support import CLASSIFIER, ROOT, found, read_jsonl, sentences
 
 
 def archive(path, count):
@@ -239,3 +240,17 @@ def test_a_worker_that_is_killed_costs_no_record(fewner, model, tmp_path):
         killer.join()
     assert was_midway == [True]
     assert output.read_text() == fewner("annotate", model, source).out
+
+
+@pytest.mark.slow
+def test_the_slurm_recipe_runs_with_a_stand_in_for_srun(fewner, model, tmp_path):
+    for name, body in {"srun": 'exec "$@"', "hostname": "echo 127.0.0.1"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / name).chmod(0o755)
+    path = f"{tmp_path}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    job = {"PATH": path, "SLURM_JOB_ID": str(os.getpid()), "SLURM_CPUS_PER_TASK": "1"}
+    source, output = archive(tmp_path / "a.jsonl", 50), tmp_path / "found.jsonl"
+    command = "bash", ROOT / "scripts" / "annotate.slurm", model, source, "-o", output
+    subprocess.run(command, env=os.environ | job, cwd=tmp_path, check=True, timeout=300)
+    assert output.read_text() == fewner("annotate", model, source).out
+    assert not list(tmp_path.glob(".*"))
