@@ -58,8 +58,10 @@ commands:
   - name: "package"
     help: "Build the model as a wheel that pip can install"
     script:
-      - 'python -m spacy package training/model packages --name "${vars.name}" --version "${vars.version}" --build wheel --force'
-    deps: ["training/model"]
+      - >-
+        python scripts/project.py package training/model metrics/test.json packages
+        --name "${vars.name}" --version "${vars.version}" --build wheel --force
+    deps: ["training/model", "metrics"]
     outputs_no_cache: ["packages/${vars.lang}_${vars.name}-${vars.version}/dist"]
 
   - name: "prepare-source"

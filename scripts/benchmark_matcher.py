@@ -1,4 +1,4 @@
-"""Time dictionary_matcher and spaCy's span_ruler on made-up terms. Needs Linux or macOS.
+"""Time dictionary_matcher and span_ruler on made-up terms, on Linux or macOS.
 
 python scripts/benchmark_matcher.py [--terms 200000] [--max-edits 0] [--alone]
 

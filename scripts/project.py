@@ -3,12 +3,15 @@
 prepare  checks the inputs, and notes in corpus/ which of them there are
 train    runs `fewner train` on them, with any further options
 evaluate runs `fewner evaluate`, if there is a test file
+package  runs `spacy package`, with any test scores on the model's card
 """
 
 import argparse
 import json
 import subprocess
 import sys
+import tempfile
+from functools import partial
 from pathlib import Path
 
 INPUTS = Path("corpus/inputs.json")
@@ -20,9 +23,12 @@ DEMO = {
 }
 
 
-def fewner(*arguments: str | Path) -> None:
-    if status := subprocess.call([sys.executable, "-m", "spacy_fewner", *arguments]):
+def run(module: str, *arguments: str | Path) -> None:
+    if status := subprocess.call([sys.executable, "-m", module, *arguments]):
         sys.exit(status)
+
+
+fewner = partial(run, "spacy_fewner")
 
 
 def prepare(options: list[str]) -> None:
@@ -62,6 +68,23 @@ def evaluate(options: list[str]) -> None:
         print("There is nothing to score the model on. --vars.test names a gold file.")
 
 
+def package(options: list[str]) -> None:
+    # These take seconds to import, and no other step needs them.
+    import spacy
+
+    from spacy_fewner.workflows.card.facts import note_test_scores
+    from spacy_fewner.workflows.pipelines import save_pipeline
+
+    model, scores, *rest = options
+    with tempfile.TemporaryDirectory() as folder:
+        # On a copy: were the model itself changed, it would be trained again.
+        if Path(scores).exists():
+            nlp, model = spacy.load(model), str(Path(folder, "model"))
+            note_test_scores(nlp, json.loads(Path(scores).read_bytes()))
+            save_pipeline(nlp, Path(model))
+        run("spacy", "package", model, *rest)
+
+
 if __name__ == "__main__":
-    steps = {"prepare": prepare, "train": train, "evaluate": evaluate}
+    steps = {step.__name__: step for step in (prepare, train, evaluate, package)}
     steps[sys.argv[1]](sys.argv[2:])

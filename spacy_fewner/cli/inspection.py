@@ -19,6 +19,9 @@ def check(
     exclude: Annotated[Path | None, Option(help="Terms that must not match.")] = None,
     partial: Partial = False,
     spans_key: SpansKey = "sc",
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
     as_json: Annotated[
         bool, Option("--json", help="Print everything, as JSON.")
     ] = False,
@@ -34,6 +37,7 @@ def check(
         exclude=exclude,
         spans_key=spans_key,
         partial=partial,
+        layout=layout_of(None, column, element, layer),
     )
     print(json.dumps(found, ensure_ascii=False) if as_json else format_findings(found))
     if found["faults"]:

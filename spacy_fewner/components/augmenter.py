@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -41,6 +42,7 @@ class PseudoLabelAugmenter(Pipe):
         nlp: Language | None = None,
         dev: str | None = None,
         export: str | None = None,
+        layout: dict[str, Any] | None = None,
     ) -> None:
         """`dev` texts judge each round. `export` is a file for the pseudo-labels."""
         assert nlp is not None
@@ -48,7 +50,9 @@ class PseudoLabelAugmenter(Pipe):
         classifier = first_of(SpanPrototypeClassifier, later, _NO_CLASSIFIER)
         check_own_encoder(classifier, "Self-training", "self-training")
         rounds = Rounds(nlp, classifier, list(get_examples()), self.settings)
-        opinions = rounds.run(list(create_corpus(dev, classifier.key)(nlp)))
+        opinions = rounds.run(
+            list(create_corpus(dev, classifier.key, layout=layout)(nlp))
+        )
         if export:
             write_records(Path(export), map(_as_record, rounds.pool, opinions), "jsonl")
 

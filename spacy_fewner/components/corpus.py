@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
@@ -13,6 +14,7 @@ from spacy.util import minibatch
 from ..errors import InputError
 from ..formats.docs import record_to_doc
 from ..formats.reading import read_labelled
+from ..formats.source import ORDINARY, Layout
 from ..records import Record, merge_passes
 from ..supervision.splitting import EXCERPT_WORDS, split_record
 from ..words import split_into_words
@@ -23,9 +25,13 @@ _LEAST_LABELLED = 100
 _SORTING_BUFFER = 2048
 
 
-def read_examples(path: Path, *, spans_key: str, partial: bool) -> list[Record]:
+def read_examples(
+    path: Path, *, spans_key: str, partial: bool, layout: Layout = ORDINARY
+) -> list[Record]:
     """Read labelled records, of which at least one must have a span."""
-    records = merge_passes(read_labelled(path, spans_key=spans_key, partial=partial))
+    records = merge_passes(
+        read_labelled(path, spans_key=spans_key, partial=partial, layout=layout)
+    )
     if not any(record.spans for record in records):
         raise InputError(
             f"{path}: no spans in any of its {len(records)} texts. Mark at least one "
@@ -77,6 +83,7 @@ def create_corpus(
     texts: str | None = None,
     max_words: int = MAX_RAW_WORDS,
     labelled_share: float = 0.13,
+    layout: dict[str, Any] | None = None,
 ) -> Corpus:
     """Read labelled texts, and raw `texts`. With neither, the corpus is empty.
 
@@ -84,9 +91,12 @@ def create_corpus(
     """
     if not 0 <= labelled_share < 1:
         raise InputError(f"labelled_share is {labelled_share}. Give one below 1.")
+    own = Layout.from_config(layout)
     return Corpus(
-        read_examples(Path(path), spans_key=spans_key, partial=partial) if path else [],
-        sample_raw_text(Path(texts), max_words) if texts else [],
+        read_examples(Path(path), spans_key=spans_key, partial=partial, layout=own)
+        if path
+        else [],
+        sample_raw_text(Path(texts), max_words, own) if texts else [],
         spans_key,
         labelled_share,
     )

@@ -14,6 +14,7 @@ from spacy.training import Example
 from ..errors import InputError
 from ..formats.checksums import check_manifest, write_manifest
 from ..formats.dictionary import read_dictionary, read_exclusions
+from ..formats.source import ORDINARY, Layout
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
 from ..lexicon.casing import Casing
 from ..lexicon.folding import Folding
@@ -61,9 +62,15 @@ class DictionaryMatcher(Pipe):
         labels = self._lexicon.dictionary.labels if self._lexicon else ()
         return tuple(sorted(set(labels)))
 
-    def load_dictionary(self, path: Path | str, *, exclude: Sequence[str] = ()) -> None:
+    def load_dictionary(
+        self,
+        path: Path | str,
+        *,
+        exclude: Sequence[str] = (),
+        layout: Layout = ORDINARY,
+    ) -> None:
         """Match the terms of this table, but for those in `exclude`."""
-        self._set(read_dictionary(Path(path)), exclude)
+        self._set(read_dictionary(Path(path), layout=layout), exclude)
 
     def initialize(
         self,
@@ -72,11 +79,14 @@ class DictionaryMatcher(Pipe):
         nlp: Language | None = None,
         path: str | None = None,
         exclude: str | None = None,
+        layout: dict[str, Any] | None = None,
     ) -> None:
         """Load a dictionary if one is named, and learn how the texts use capitals."""
         if path:
             excluded = read_exclusions(Path(exclude)) if exclude else []
-            self.load_dictionary(path, exclude=excluded)
+            self.load_dictionary(
+                path, exclude=excluded, layout=Layout.from_config(layout)
+            )
         lexicon = self.lexicon
         texts = list(dict.fromkeys(example.text for example in get_examples()))
         if sum(map(len, texts)) >= _CASING_CHARACTERS:

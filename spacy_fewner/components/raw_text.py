@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.reading import input_files, read_texts
+from ..formats.source import ORDINARY, Layout
 from ..records import Record
 from ..supervision.splitting import EXCERPT_WORDS, split_record
 from ..words import split_into_words
@@ -16,20 +17,22 @@ MAX_RAW_WORDS = 500_000
 _MAX_READ_SAMPLES = 500
 
 
-def sample_raw_text(path: Path, max_words: int) -> list[Record]:
+def sample_raw_text(
+    path: Path, max_words: int, layout: Layout = ORDINARY
+) -> list[Record]:
     """Excerpts in their order, with no span. A text that recurs is taken once."""
     stamps = tuple((file, file.stat().st_mtime_ns) for file in input_files(path))
-    return _sample(path, max_words, stamps)
+    return _sample(path, max_words, layout, stamps)
 
 
 # spaCy builds its corpora twice, and an archive takes long to read.
 @lru_cache(maxsize=1)
-def _sample(path: Path, max_words: int, stamps: object) -> list[Record]:
+def _sample(path: Path, max_words: int, layout: Layout, stamps: object) -> list[Record]:
     draw = random.Random(0)
     kept: list[tuple[float, int, int, str]] = []
     seen = set()
     total = size = 0
-    records = read_texts(path)
+    records = read_texts(path, layout=layout)
     for record in records:
         if hash(record.text) in seen:
             continue

@@ -64,6 +64,11 @@ def parse_record(fields: dict[str, Any], origin: str, source: Source) -> Record 
 
 
 def checked_text(text: Any, fields: dict[str, Any], origin: str) -> str:
+    if not isinstance(text, str) and "text" in fields:
+        raise InputError(
+            f"{origin}: 'text' is {json.dumps(text)[:60]}. Make it a string, or remove "
+            "the record."
+        )
     if not isinstance(text, str):
         raise _lacks("a 'text' string", fields, origin)
     if broken := SURROGATE.search(text):

@@ -21,8 +21,13 @@ class LabelSpellings:
         key = unicodedata.normalize("NFKC", label).casefold().rstrip(".\0")
         other, other_origin = self._first.setdefault(key, (label, origin))
         if other != label:
+            # An accent that is a character of its own shows only as an escape.
+            look_alike = (
+                len({unicodedata.normalize("NFC", x) for x in (label, other)}) == 1
+            )
+            new, old = map(ascii if look_alike else repr, (label, other))
             self.clashes.append(
-                f"{origin}: the label {label!r} is nearly {other!r} ({other_origin}). "
+                f"{origin}: the label {new} is nearly {old} ({other_origin}). "
                 "Spell them alike, or give them clearly different names."
             )
             if self._strict:

@@ -66,7 +66,7 @@ def _choose(layers: Sequence[Layer], source: Source) -> tuple[Layer, str] | None
     if len(names) != 1:
         raise InputError(
             f"{source.path}: it is not clear which layer holds the entities. Give "
-            f"--layer with one of {', '.join(used)}, to `fewner convert`."
+            f"--layer with one of {', '.join(used)}."
         )
     layer = options[names[0]][0]
     if not wanted and (others := [n for n in used if used[n][0] is not layer]):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ..errors import InputError
 from ..records import Mention, Record
@@ -25,6 +25,24 @@ class Layout:
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     elements: Sequence[tuple[str, str]] = ()
     layer: str | None = None
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    @classmethod
+    def from_config(cls, settings: Mapping[str, Any] | None) -> Self:
+        """The inverse of `to_config`."""
+        settings = dict(settings or {})
+        if unknown := settings.keys() - vars(cls()).keys():
+            raise InputError(
+                f"A layout has no setting {unknown.pop()!r}. Give columns, elements or "
+                "layer."
+            )
+        pairs = [(label, name) for label, name in settings.pop("elements", ())]
+        return cls(elements=pairs, **settings)
+
+    def to_config(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value}
 
 
 ORDINARY = Layout()

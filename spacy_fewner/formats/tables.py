@@ -133,7 +133,7 @@ def no_header(
     return InputError(
         f"{table.origin(number)}: no header with {needed}. The table begins "
         f"{quote(' '.join(table.header or cells))}. Add or rename the heading, or "
-        f"give `fewner convert` the option --column {role}=HEADING."
+        f"give --column {role}=HEADING."
     )
 
 

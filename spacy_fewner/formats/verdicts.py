@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..records import Mention, Record, quote
-from .source import Source
+from .source import ORDINARY, Source
 from .spreadsheets import write_table
 from .tables import Table, read_tables
 
@@ -75,7 +76,8 @@ def answered_rows(
 
 def read_verdicts(source: Source) -> Iterator[Record]:
     """A partly marked record for each context, whose span is right or rejected."""
-    for table in read_tables(source, HEADINGS, prose=True):
+    # The sheet's headings are ours, whatever --column says of the user's own tables.
+    for table in read_tables(replace(source, layout=ORDINARY), HEADINGS, prose=True):
         if not {"verdict", "term", "label", "context"} <= table.columns.keys():
             raise InputError(
                 f"{source.path}: a table gives examples only if it is the sheet that "

@@ -14,6 +14,7 @@ from ..formats.edges import trimmed
 from ..formats.labels import LabelSpellings
 from ..formats.notes import Notes
 from ..formats.reading import read_labelled
+from ..formats.source import ORDINARY, Layout
 from ..lexicon.diagnosis import likely_cause
 from ..lexicon.folding import Folding
 from ..lexicon.matching import Lexicon
@@ -35,6 +36,7 @@ def check(
     exclude: Path | None = None,
     spans_key: str = "sc",
     partial: bool = False,
+    layout: Layout = ORDINARY,
 ) -> dict[str, Any]:
     """The findings that docs/review.md describes. Its "faults" would stop training."""
     if not (examples or dictionary or texts):
@@ -48,6 +50,7 @@ def check(
                 examples,
                 spans_key=spans_key,
                 partial=partial,
+                layout=layout,
                 notes=notes,
                 spellings=spellings,
             )
@@ -56,11 +59,13 @@ def check(
         if not findings["examples"]["reachable"]:
             faults.append(f"{examples}: no span can be used. Mark at least one entity.")
     if texts:
-        raw = sample_raw_text(texts, MAX_RAW_WORDS)
+        raw = sample_raw_text(texts, MAX_RAW_WORDS, layout)
         findings["texts"] = {"words": sum(len(split_into_words(r.text)) for r in raw)}
     if dictionary:
         lexicon = Lexicon(
-            read_dictionary(dictionary, notes=notes, spellings=spellings),
+            read_dictionary(
+                dictionary, layout=layout, notes=notes, spellings=spellings
+            ),
             Folding(),
             exclude=read_exclusions(exclude) if exclude else (),
         )

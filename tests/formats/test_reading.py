@@ -46,8 +46,9 @@ def test_files_as_people_save_them_read_alike(tmp_path, name, content):
         (LINE.replace("spans", "ents").encode(), r"keys are \['text', 'ents'\]"),
         (LINE.replace('"PERS"', '"PERS", "text": "Zo"').encode(), "quotes 'Zo'"),
         (LINE.replace("]}", '], "complete": "no"}').encode(), "'complete' is 'no'"),
+        (LINE.replace('"Zoë left"', "null").encode(), "'text' is null"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_line_is_named(tmp_path, line, message):
     (tmp_path / "a.jsonl").write_bytes(LINE.encode() + b"\n" + line)
@@ -94,6 +95,13 @@ def test_a_docbin_offers_its_ents_or_names_its_groups(tmp_path):
     DocBin(docs=[doc]).to_disk(tmp_path / "a.spacy")
     with pytest.raises(InputError, match=r"no span group 'sc'.*\['names'\] and 1 "):
         list(read_labelled(tmp_path / "a.spacy"))
+
+
+def test_labels_that_look_the_same_are_shown_by_their_escapes(tmp_path):
+    lines = (LINE.replace("PERS", label) for label in ("CIT\xc9", "CITE\u0301"))
+    (tmp_path / "a.jsonl").write_text("\n".join(lines), "utf-8")
+    with pytest.raises(InputError, match=r"'CITE\\u0301' is nearly 'CIT\\xc9'"):
+        list(read_labelled(tmp_path / "a.jsonl"))
 
 
 def test_plain_text_keeps_its_line_ends(tmp_path):

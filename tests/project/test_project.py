@@ -38,7 +38,13 @@ def test_all_runs_on_the_demo(project, encoder):
     (wheel,) = project.folder.glob("packages/*/dist/*.whl")
     with ZipFile(wheel) as archive:
         metadata = archive.read("xx_fewner_model-0.1.0.dist-info/METADATA").decode()
+        card = archive.read("xx_fewner_model/xx_fewner_model-0.1.0/README.md").decode()
+        content = b"".join(map(archive.read, archive.namelist()))
     assert "Requires-Dist: spacy_fewner>=" in metadata
+    assert f"F1 {report['f']:.1f} " in card
+    assert card in metadata
+    # The encoder and the project both lie below this folder.
+    assert str(encoder.parent).encode() not in content
 
 
 def test_a_dictionary_needs_no_labelled_file_and_gets_no_demo(
