@@ -95,20 +95,20 @@ class DictionaryMatcher(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         matches = self.lexicon.find(doc.text)
         dictionary = self.lexicon.dictionary
-        spans: dict[tuple[int, int, int, int], Span] = {}
-        for match in longest_only(matches) if self.longest else matches:
+        labels, identifiers = dictionary.labels, dictionary.identifiers
+        # By label and identifier, so that the order of the table's rows cannot show.
+        found = sorted(
+            (match.start, -match.end, labels[match.entry], identifiers[match.entry])
+            for match in (longest_only(matches) if self.longest else matches)
+        )
+        spans: dict[tuple[int, int, str, str], Span] = {}
+        for start, end, label, identifier in found:
             # Another tokenizer may keep "Paris-based" whole. The match is not lost.
             span = cast(
                 Span,
-                doc.char_span(
-                    match.start,
-                    match.end,
-                    dictionary.labels[match.entry],
-                    dictionary.identifiers[match.entry],
-                    alignment_mode="expand",
-                ),
+                doc.char_span(start, -end, label, identifier, alignment_mode="expand"),
             )
-            spans[span.start, span.end, span.label, span.kb_id] = span
+            spans[span.start, span.end, label, identifier] = span
         doc.spans[self.key] = list(spans.values())
         return doc
 

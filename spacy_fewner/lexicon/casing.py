@@ -36,9 +36,9 @@ class Casing:
 
     def rules_out(self, term: str, label: str, surface: str) -> bool:
         """Whether `surface` lacks capitals that `term` cannot do without."""
-        letters = sum(map(str.isalpha, term))
-        if term == term.lower() or not any(map(str.islower, surface)):
+        if term in (surface, term.lower()) or not any(map(str.islower, surface)):
             return False
+        letters = sum(map(str.isalpha, term))
         if letters <= _SHORT_LETTERS and term.isupper():
             return True
         return surface.islower() and (

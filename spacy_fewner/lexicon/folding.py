@@ -1,16 +1,15 @@
 """Reduce words to a form in which spellings of one name are equal."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-
-import regex
 
 from ..errors import InputError
 
 HYPHENS = "-\u00ad\u2010\u2011\u2e17¬"
 # Only the marks that serve as accents: in Indic scripts or kana, marks spell the word.
-_ACCENTS = regex.compile(
+_ACCENTS = re.compile(
     r"[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652]"
 )
 # Unicode decomposes the long s and the printer's ligatures, but not these.
@@ -43,7 +42,7 @@ class Folding:
     def fold(self, words: Iterable[str]) -> list[str]:
         """Fold words, which hold no white space. A hyphen becomes the empty string."""
         # One pass over the joined words is many times faster than one for each.
-        text = self._normalise("".join(word + "\n" for word in words))
+        text = self._normalise("\n".join([*words, ""]))
         for old, new in self.rules:
             text = text.replace(self._normalise(old) or old, self._normalise(new))
         for option, letters in _EARLY_SPELLING.items():

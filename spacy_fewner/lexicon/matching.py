@@ -4,16 +4,16 @@ from binascii import b2a_base64
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple, Self
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from ..records import Dictionary
-from ..words import split_into_words
 from .casing import Casing, learn_casing
 from .folding import Folding
 from .readings import Reading, mend_breaks, readings_of
+from .splitting import words_of
 from .variants import VariantIndex
 
 # The automaton reads a code for each word. It is a fraction of the size of one that
@@ -22,7 +22,8 @@ from .variants import VariantIndex
 _CODE_BYTES = 4
 _UNKNOWN = bytes(_CODE_BYTES)
 _UNMATCHABLE = b"\xff" * _CODE_BYTES
-_TERMS_AT_ONCE = 50_000
+# With more, their lists of words would keep the garbage collector busy.
+_TERMS_AT_ONCE = 250
 _VARIANTS_TRIED = 3
 # Separators that cling to a name when it is copied out of a text.
 _CLINGING = ",;: "
@@ -114,7 +115,7 @@ class Lexicon:
         return lru_cache(2**16)(VariantIndex(self._codes, max_edits).nearest)
 
     def _search(self, reading: Reading) -> Iterator[Match]:
-        written = b"".join([self._codes.get(w, _UNKNOWN) for w in reading.words])
+        written = b"".join(map(self._codes.get, reading.words, repeat(_UNKNOWN)))
         for codes in chain([written], self._respellings(reading.words)):
             hits = self._automaton.find_matches_as_indexes(codes, overlapping=True)
             for entry, first, last in hits:
@@ -139,12 +140,12 @@ class Lexicon:
     def _patterns(self, terms: Sequence[str]) -> Iterator[bytes]:
         for first in range(0, len(terms), _TERMS_AT_ONCE):
             split = [
-                split_into_words(mend_breaks(term.strip(_CLINGING)))
+                words_of(mend_breaks(term.strip(_CLINGING)))
                 for term in terms[first : first + _TERMS_AT_ONCE]
             ]
             codes = self._register(chain.from_iterable(split))
             for words in split:
-                yield b"".join([codes[word] for word in words]) or _UNMATCHABLE
+                yield b"".join(map(codes.__getitem__, words)) or _UNMATCHABLE
 
     def _register(self, words: Iterable[str]) -> dict[str, bytes]:
         distinct, codes = list(dict.fromkeys(words)), self._codes

@@ -1,11 +1,12 @@
 """The ways to read a text as folded words, given that a line may end in a hyphen."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import regex
 
-from ..words import word_offsets
 from .folding import HYPHENS, Folding
+from .splitting import located_words
 
 # OCR marks a broken word with ¬, and often turns the line end into a space.
 _BREAK = regex.compile(
@@ -28,21 +29,18 @@ def readings_of(text: str, folding: Folding) -> list[Reading]:
 
     Nothing tells "Pon-/toise" from "Saint-/Denis", so both are tried.
     """
-    offsets = word_offsets(text)
-    folded = folding.fold(text[start:end] for start, end in offsets)
-    kept = [i for i, word in enumerate(folded) if word]
-    gaps = [gap.span() for gap in _BREAK.finditer(text)]
+    words, starts, ends = located_words(text)
+    folded = folding.fold(words)
+    if not all(folded):
+        starts, ends = [*compress(starts, folded)], [*compress(ends, folded)]
+        folded = list(filter(None, folded))
+    gaps = [gap.span() for gap in _BREAK.finditer(text)] if _may_break(text) else []
+    if not gaps:
+        return [Reading(folded, starts, ends, frozenset())]
     resumes = {end for _, end in gaps}
     # A soft hyphen belongs to the word before it, which then ends one later.
     breaks = frozenset(resumes).union(*((start, start + 1) for start, _ in gaps))
-    apart = Reading(
-        [folded[i] for i in kept],
-        [offsets[i][0] for i in kept],
-        [offsets[i][1] for i in kept],
-        breaks,
-    )
-    if not gaps:
-        return [apart]
+    apart = Reading(folded, starts, ends, breaks)
     mended = Reading([], [], [], frozenset())
     for word, start, end in zip(apart.words, apart.starts, apart.ends, strict=True):
         if start in resumes and mended.words:
@@ -57,7 +55,9 @@ def readings_of(text: str, folding: Folding) -> list[Reading]:
 
 def mend_breaks(text: str) -> str:
     """Join the halves of each word that a line end broke."""
-    # Line ends and soft hyphens are not printable, and this test is far quicker.
-    if text.isprintable() and "¬" not in text:
-        return text
-    return str(_BREAK.sub("", text))
+    return str(_BREAK.sub("", text)) if _may_break(text) else text
+
+
+def _may_break(text: str) -> bool:
+    """Far quicker than the search. Line ends and soft hyphens are not printable."""
+    return "¬" in text or not text.isprintable()
