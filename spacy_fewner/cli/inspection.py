@@ -26,7 +26,7 @@ def check(
         bool, Option("--json", help="Print everything, as JSON.")
     ] = False,
 ) -> None:
-    """Say what training would make of the data, and what it could not use."""
+    """Say what training would make of the data."""
     from ..workflows.check import check
     from .findings import format_findings
 
@@ -65,7 +65,7 @@ def report(
     layer: Layer = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Write a page with the entities highlighted, an index, and any errors."""
+    """Write a page of highlighted entities, an index and errors."""
     from ..workflows.report.content import report
 
     if len(inputs) > 2:

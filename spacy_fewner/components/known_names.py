@@ -18,6 +18,8 @@ from .examples import align_example
 from .span_component import labels_in
 
 _FREQUENT_TERMS = 10
+# Below this, so few terms are held out that the voters' threshold is mostly chance.
+_ENOUGH_WORDS = 2000
 
 
 class MatchedExamples:
@@ -36,7 +38,11 @@ class MatchedExamples:
             for example, text in zip(examples, texts, strict=True)
         ]
         matches = [_matched_names(doc, lexicon) for doc in self._docs]
-        print(f"Using {sum(map(len, self._words)):,} words of text.")
+        print(f"Using {(size := sum(map(len, self._words))):,} words of text.")
+        if size < _ENOUGH_WORDS:
+            print(
+                "That is little to learn from a list. If too much is tagged, give more."
+            )
         print(_describe(matches, self.texts, lexicon), flush=True)
         self._labels = {x for own in matches for match in own for x in match.labels}
         spellings = LabelSpellings()

@@ -43,6 +43,10 @@ KINDS = {
         f"train --dictionary names.tsv --texts raw.jsonl {FAST} --encoder encoder "
         f"{MODEL}.reader=16 --set components.pu_trainer.steps=40 -o model"
     ],
+    "distilled": [
+        f"{FEW} --dictionary names.tsv --encoder encoder -o first",
+        "distill first --texts raw.jsonl --steps 150 -o model",
+    ],
     "sitner": [
         f"{FEW} --texts few.jsonl --config sitner --encoder encoder "
         "--set components.pseudo_label_augmenter.steps=20 -o model"

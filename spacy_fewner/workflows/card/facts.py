@@ -44,8 +44,8 @@ def note_training(nlp: Language) -> None:
 def note_teacher(nlp: Language, teacher: Language, *, words: int) -> None:
     """Record that the model learnt from what `teacher` found in so many words."""
     facts = nlp.meta.setdefault(KEY, {})
-    # What training took for examples was the teacher's output.
-    for name in ("example_words", "example_spans", "raw_words"):
+    # What training took for examples and an encoder was made from the teacher.
+    for name in ("example_words", "example_spans", "raw_words", "encoder"):
         facts.pop(name, None)
     facts["distilled_words"] = words
     facts["teacher"] = teacher.meta.get(KEY, {})

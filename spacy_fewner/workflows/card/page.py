@@ -17,6 +17,7 @@ _SOURCE_CORPORA = (
     "et al., 2023), LitBank (Bamman et al., 2019), Wikigold (Balasuriya et al., 2009) "
     "and NewsEye (Hamdi et al., 2021)"
 )
+_OTHER_LICENCES = "The training data: as their owner says. spacy_fewner's code: MIT."
 _ENCODER_LICENCES = {
     "google-bert/bert-base-multilingual-cased": "Apache-2.0",
     "google-bert/bert-base-cased": "Apache-2.0",
@@ -36,7 +37,7 @@ def format_card(nlp: Language, *, has_words: bool) -> str:
         "What it contains": _contents(nlp, has_words),
         "Scores": _scores(nlp),
         "Settings": _settings(nlp),
-        "Licences": _licences(facts),
+        "Licences": [*_licences(facts), _OTHER_LICENCES],
     }
     return "\n".join(
         f"## {title}\n\n" + "".join(f"- {line}\n" for line in lines)
@@ -151,10 +152,12 @@ def _licences(facts: dict[str, Any]) -> Iterator[str]:
         )
     elif source := facts.get("source"):
         yield f"The source weights {_literal(source)}: as the corpora that made them."
-    for line in _licences(facts["teacher"]) if "teacher" in facts else ():
-        if not line.startswith("The training data"):
-            yield f"In its teacher only. {line}"
-    yield "The training data: as their owner says. spacy_fewner's code: MIT."
+    if "teacher" in facts:
+        yield (
+            "Its wordpiece vectors come from its teacher's own encoder or, if that had "
+            "none, from multilingual BERT (Apache-2.0). The teacher's licences:"
+            + "".join(f"\n  - {line}" for line in _licences(facts["teacher"]))
+        )
 
 
 def _literal(text: str) -> str:
