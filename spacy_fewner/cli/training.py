@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from .app import GpuId, Model, ModelOutput, Partial, app
 from .code import Code
+from .layouts import Columns, Elements, Layer, layout_of
 
 _EXAMPLES = Option(help="Labelled texts in any format, a file or a folder.")
 
@@ -40,7 +41,7 @@ def train(
     ] = None,
     cache: Annotated[
         Path | None,
-        Option(help="A folder that keeps word vectors for next time."),
+        Option(help="A folder that keeps word vectors for later trainings."),
     ] = None,
     dev: Annotated[
         Path | None, Option(help="Labelled texts that pick the best checkpoint.")
@@ -73,10 +74,16 @@ def train(
     seed: Annotated[
         int | None, Option(min=0, help="The random seed. [default: 0]")
     ] = None,
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
     code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train a model from labelled examples, names and raw text, in any mix."""
+    """Train a model from examples, names and raw text, in any mix.
+
+    If it is stopped, the same command goes on.
+    """
     from ..workflows.options import TrainingOptions
     from ..workflows.train import train
 
@@ -99,6 +106,7 @@ def train(
         set_ents=ents,
         steps=steps,
         seed=seed,
+        layout=layout_of(None, column, element, layer),
     )
     train(options, output, gpu_id=gpu_id)
     print(f"Saved the model in {output}")
@@ -113,7 +121,7 @@ def add_label(
     code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Teach a model new labels, without changing what it finds for the others."""
+    """Teach a model new labels, and leave the others as they are."""
     from ..workflows.train import add_labels
 
     labels = add_labels(model, examples, output, partial=partial, gpu_id=gpu_id)
@@ -127,7 +135,7 @@ def config(
     ] = "few-shot",
     code: Code = None,
 ) -> None:
-    """Print a recipe as a spaCy config, to edit or to give to `spacy train`."""
+    """Print a recipe as a config, to edit or for `spacy train`."""
     from ..workflows.config import config_errors, format_config, load_recipe
 
     with config_errors(recipe):
@@ -158,7 +166,7 @@ def pretrain(
     seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train the weights that training starts from, on corpora of other domains."""
+    """Train the weights that training starts from."""
     from ..workflows.pretrain import SourceOptions, pretrain
 
     episodes = (ways, shots) if ways else None

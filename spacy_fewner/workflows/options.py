@@ -10,9 +10,10 @@ import spacy
 from thinc.api import Config
 
 from ..components.corpus import Corpus
-from ..components.factories import AUGMENTER, CLASSIFIER, PU_TRAINER
+from ..components.factories import AUGMENTER, CLASSIFIER, MATCHER, PU_TRAINER
 from ..errors import InputError
 from ..formats.reading import check_apart
+from ..formats.source import ORDINARY, Layout
 from ..model.huggingface import check_encoder
 from .budget import scale_to_data, set_steps
 from .config import DEFAULT_RECIPE, DICTIONARY_RECIPE, SELF_TRAINING_RECIPE, load_recipe
@@ -53,6 +54,7 @@ class TrainingOptions:
     steps: int | None = None
     seed: int | None = None
     overrides: Sequence[str] = ()
+    layout: Layout = ORDINARY
 
     def __post_init__(self) -> None:
         if not self.examples and not (self.dictionary and self.texts):
@@ -77,6 +79,8 @@ def build_config(options: TrainingOptions) -> Config:
     if not options.texts and AUGMENTER in config["components"]:
         _drop_self_training(config)
     _set_paths(config, options)
+    if layout := options.layout.to_config():
+        _set_layout(config, layout)
     if options.dictionary and PU_TRAINER not in config["components"]:
         print("The dictionary is matched, but teaches the model only with --texts.")
     if options.partial:
@@ -92,17 +96,7 @@ def build_config(options: TrainingOptions) -> Config:
     if options.source:
         _set_source(classifier, options.source)
     if options.spans_key:
-        for section in (
-            config.get("vars", {}),
-            classifier,
-            *config["corpora"].values(),
-        ):
-            if "spans_key" in section:
-                section["spans_key"] = options.spans_key
-        config["training"]["score_weights"] = {
-            name.replace("spans_sc_", f"spans_{options.spans_key}_"): weight
-            for name, weight in config["training"]["score_weights"].items()
-        }
+        _set_spans_key(config, classifier, options.spans_key)
     for override in options.overrides:
         _override(config, override)
     reader = {"train": config.interpolate()["corpora"]["train"]}
@@ -151,6 +145,14 @@ def _set_paths(config: Config, options: TrainingOptions) -> None:
             check_apart(path, options.pseudo_labels)
 
 
+def _set_layout(config: Config, layout: dict[str, Any]) -> None:
+    """Every section that reads a file gets it."""
+    starts = config["initialize"]["components"]
+    readers = [starts[name] for name in (MATCHER, AUGMENTER) if name in starts]
+    for section in (*config["corpora"].values(), *readers):
+        section["layout"] = json.loads(json.dumps(layout).replace("$", "$$"))
+
+
 def _override(config: Config, override: str) -> None:
     name, equals, text = override.partition("=")
     *sections, key = name.split(".")
@@ -184,6 +186,16 @@ def _set_encoder(config: Config, classifier: dict[str, Any], encoder: str) -> No
         config["components"]["transformer"]["model"]["name"] = encoder
     else:
         raise InputError("This config has no transformer. Leave --encoder out.")
+
+
+def _set_spans_key(config: Config, classifier: dict[str, Any], key: str) -> None:
+    for section in (config.get("vars", {}), classifier, *config["corpora"].values()):
+        if "spans_key" in section:
+            section["spans_key"] = key
+    config["training"]["score_weights"] = {
+        name.replace("spans_sc_", f"spans_{key}_"): weight
+        for name, weight in config["training"]["score_weights"].items()
+    }
 
 
 def _set_source(classifier: dict[str, Any], source: str) -> None:

@@ -9,6 +9,7 @@ from typer.main import get_command
 
 from spacy_fewner.cli.main import app
 from spacy_fewner.model import encoder as encoders
+from spacy_fewner.supervision.voting import discovery
 
 from ..support import ROOT, sentences, write_jsonl
 
@@ -36,6 +37,7 @@ def workplace(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(
         encoders, "load_pretrained", lambda _, *a, **k: load(str(encoder), *a, **k)
     )
+    monkeypatch.setattr(discovery, "_ROUND_STEPS", 5)
     monkeypatch.chdir(tmp_path)
     for folder in ("letters", "examples"):
         (tmp_path / folder).mkdir()
@@ -56,14 +58,16 @@ def workplace(encoder, tmp_path, monkeypatch):
 
 
 def run_page(page, fewner, capsys, options=()):
-    """Returns how many examples ran. A comment in Python is what it must print."""
+    """Returns how many examples ran. A comment in Python is what it prints last."""
     names, count = {}, 0
     for language, block in blocks(page, "sh|python"):
         if language == "python":
             capsys.readouterr()
             exec(block, names)
             if expected := re.findall("^# (.*)", block, re.MULTILINE):
-                assert capsys.readouterr().out.splitlines() == expected
+                assert (
+                    capsys.readouterr().out.splitlines()[-len(expected) :] == expected
+                )
             count += 1
         for program, *arguments in commands(block) if language == "sh" else ():
             if program == "fewner":

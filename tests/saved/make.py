@@ -45,7 +45,7 @@ KINDS = {
     ],
     "distilled": [
         f"{FEW} --dictionary names.tsv --encoder encoder -o first",
-        "distill first --texts raw.jsonl --steps 150 -o model",
+        "distill first --texts few.jsonl --steps 150 -o model",
     ],
     "sitner": [
         f"{FEW} --texts few.jsonl --config sitner --encoder encoder "

@@ -10,7 +10,7 @@ from thinc.compat import has_cupy
 
 from spacy_fewner.workflows.config import recipe_names
 
-from ..support import CLASSIFIER, ROOT, found, marked, sentences, write_jsonl
+from ..support import CLASSIFIER, PEOPLE, ROOT, found, marked, sentences, write_jsonl
 
 
 @pytest.fixture
@@ -87,6 +87,28 @@ def test_a_saved_model_names_no_training_file_and_can_resume(train, tmp_path):
     train("--examples", odd)
     assert "costs" not in (tmp_path / "model" / "config.cfg").read_text()
     assert spacy.load(tmp_path / "model").resume_training() is not None
+
+
+def test_options_explain_each_input(train, fewner, tmp_path):
+    (tmp_path / "a.xml").write_text("<TEI><p><who>Ana</who> left</p></TEI>")
+    rows = (f"{name};PERS\n" for name in PEOPLE)
+    (tmp_path / "names.csv").write_text("".join(["Wer ($);Art\n", *rows]))
+    rows = (f"{i},{record.text}\n" for i, record in enumerate(sentences(30)))
+    (tmp_path / "texts.csv").write_text("".join(["Nr,Brief\n", *rows]))
+    inputs = ["--examples", tmp_path / "a.xml", "--element", "PERS=who"]
+    inputs += ["--texts", tmp_path / "texts.csv", "--column", "text=Brief"]
+    inputs += ["--dictionary", tmp_path / "names.csv", "--column", "term=Wer ($)"]
+    inputs += ["--column", "label=Art"]
+    found = json.loads(fewner("check", *inputs, "--json").out)
+    assert found["examples"]["spans"] == 1
+    assert found["dictionary"]["labels"]["PERS"]["seen"] == len(PEOPLE)
+    inputs += ["--dev", tmp_path / "a.xml", "--config", "dictionary-self-training"]
+    for component in ("pu_trainer", "pseudo_label_augmenter"):
+        inputs += ["--set", f"components.{component}.steps=2"]
+    out = train(*inputs).out
+    assert f"{len(PEOPLE)} terms match" in out
+    assert "Learning from 1 spans" in out
+    assert spacy.load(tmp_path / "model").get_pipe(CLASSIFIER).labels == ("PERS",)
 
 
 def test_unusable_spans_are_printed(train, tmp_path):
