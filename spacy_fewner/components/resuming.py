@@ -32,7 +32,7 @@ class ResumableSteps:
         self, stage: str, models: Iterable[Model[Any, Any]], optimizer: Optimizer
     ) -> None:
         nodes = [node for model in models for node in model.walk()]
-        self._owners = [owner for node in nodes for owner in (node, *node.shims)]
+        self._owners: list[Any] = [x for node in nodes for x in (node, *node.shims)]
         self._optimizer = optimizer
         self._checkpoint = Checkpoint(stage)
         self._earlier = self._checkpoint.peek() or {"steps": 0, "notes": []}
@@ -93,7 +93,8 @@ class ResumableSteps:
 
     @torch.no_grad()
     def _restore(self) -> None:
-        ops, optimizer = get_current_ops(), self._optimizer
+        ops: Any = get_current_ops()
+        optimizer = self._optimizer
         own = [_torch_weights(owner) for owner in self._owners]
         for key, saved in self._checkpoint.load().items():
             kind, place, name = key.split(" ", 2)
@@ -107,7 +108,9 @@ class ResumableSteps:
             if kind != "weights":
                 getattr(optimizer, kind)[owner.id, name] = ops.asarray(saved.numpy())
             elif name in own[int(place)]:
-                own[int(place)][name].copy_(saved)
+                # Not a copy into it, since a buffer may have grown.
+                weights = own[int(place)][name]
+                weights.data = saved.to(weights.device)
             else:
                 owner.set_param(name, owner.ops.asarray(saved.numpy()))
         for place, name, count in self._earlier["updates"]:

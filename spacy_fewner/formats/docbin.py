@@ -15,7 +15,7 @@ from .files import new_file
 from .lines import read_bytes
 from .source import Source
 
-MAX_DOCBIN_BYTES = 2_000_000_000
+MAX_DOCBIN_BYTES = 1_000_000_000
 
 _PART_BYTES = 2**14
 

@@ -7,19 +7,17 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
 from ..components.factories import CLASSIFIER, MATCHER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
-from ..formats.docs import predictions_of
 from ..formats.files import replacing
 from ..progress import progress_bar
 from ..records import Mention, Record
+from .predicting import batched, predict_texts
 from .sharing import shareable
 
-_BATCH_CHARACTERS = 50_000
 _CARD = "README.md"
 _OWN_FILES = ("config.cfg", "meta.json", "tokenizer", "vocab")
 
@@ -82,13 +80,8 @@ def predict_records(
 ) -> Iterator[tuple[Record, tuple[Mention, ...]]]:
     """Pair each record with its predictions, in order and in bounded memory."""
     with progress_bar("Annotating", "texts") as bar:
-        for batch in minibatch_by_words(
-            records, _BATCH_CHARACTERS, get_length=lambda record: len(record.text) + 1
-        ):
-            # The zone frees the batch's words, which the vocabulary would keep.
-            with nlp.memory_zone():
-                docs = nlp.pipe(record.text for record in batch)
-                predictions = [predictions_of(doc, spans_key) for doc in docs]
+        for batch in batched(records):
+            predictions = predict_texts(nlp, spans_key, [x.text for x in batch])
             yield from zip(batch, predictions, strict=True)
             bar.update(len(batch))
 

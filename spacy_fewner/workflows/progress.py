@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..formats.checksums import checksum
 from ..formats.folders import input_files
 from ..formats.locks import claim
+from .card.facts import WEIGHT_SETTINGS
 
 # These are written, and have no bearing on the model.
 _OUTPUTS = ("cache", "pseudo_labels")
@@ -53,15 +54,15 @@ def job_name(config: Config) -> str:
     for name, path in config.interpolate()["paths"].items():
         if name in _OUTPUTS:
             paths[name] = None
-        elif isinstance(path, str) and Path(path).exists():
+        elif path and isinstance(path, str) and Path(path).exists():
             # An archive may be far larger than what training reads of it.
             mark = _stamp if name == "texts" else checksum
             paths[name] = list(map(mark, input_files(Path(path))))
     weights = [
         _stamp(file)
         for section in config.interpolate()["components"].values()
-        for value in section.get("model", {}).values()
-        if isinstance(value, str) and value and Path(value).exists()
+        for value in map(section.get("model", {}).get, WEIGHT_SETTINGS)
+        if isinstance(value, str) and Path(value).exists()
         for file in input_files(Path(value))
     ]
     job = repr([version("spacy_fewner"), config.to_str(interpolate=False), weights])

@@ -3,19 +3,18 @@
 from collections.abc import Callable
 from copy import copy, deepcopy
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.vocab import Vocab
 
 from ..components.factories import AUGMENTER, CLASSIFIER, MATCHER, PU_TRAINER
-from .card.facts import KEY, note_training, without_folder
+from .card.facts import KEY, WEIGHT_SETTINGS, note_training, without_folder
 from .card.page import format_card, licence_of
 
 _NEED_NO_STRINGS = {CLASSIFIER, MATCHER, PU_TRAINER, AUGMENTER}
 _NEED_NO_STRINGS |= {"transformer", "tok2vec", "doc_cleaner"}
-# The settings whose text is never a path, though a file may happen to have that name.
-_NO_PATHS = ("factory", "spans_key", "tuning", "precision", "upstream", "lang")
 
 
 def shareable(nlp: Language) -> Language:
@@ -23,15 +22,7 @@ def shareable(nlp: Language) -> Language:
     view = copy(nlp)
     view.meta, view.config = deepcopy(nlp.meta), nlp.config.copy()
     view._pipe_configs = deepcopy(nlp._pipe_configs)
-    view.config["paths"].update(dict.fromkeys(view.config["paths"]))
-    for section in (*view._pipe_configs.values(), *view.config.values()):
-        _drop_folders(section)
-    for name, component in nlp.components:
-        if nlp.pipe_factories[name] == "transformer":
-            # spacy-transformers saves the place that its model was loaded from.
-            model = component.model  # type: ignore[attr-defined]
-            model.attrs["name"] = without_folder(model.attrs["name"])
-            model.transformer.config.name_or_path = model.attrs["name"]
+    _drop_paths(view)
     # The vocabulary lists every word of the training text. Static vectors and other
     # components may rely on that, but ours do not.
     has_words = bool(nlp.vocab.vectors.size) or not _NEED_NO_STRINGS.issuperset(
@@ -61,9 +52,27 @@ def create_sharing_callback() -> Callable[[Language], Language]:
     return share
 
 
+def _drop_paths(nlp: Language) -> None:
+    """Only training reads these. Another library's component may need its own."""
+    config = nlp.config
+    config["paths"].update(dict.fromkeys(config["paths"]))
+    for section in (config["corpora"], config["initialize"]):
+        _drop_folders(section)
+    for name, factory in nlp.pipe_factories.items():
+        if factory in (CLASSIFIER, "transformer"):
+            settings = nlp.get_pipe_config(name)["model"]
+            for key in filter(settings.get, WEIGHT_SETTINGS):
+                settings[key] = without_folder(settings[key])
+        if factory == "transformer":
+            # spacy-transformers also saves the place that its model was loaded from.
+            model = nlp.get_pipe(name).model  # type: ignore[attr-defined]
+            model.attrs["name"] = without_folder(model.attrs["name"])
+            model.transformer.config.name_or_path = model.attrs["name"]
+
+
 def _drop_folders(section: dict[str, Any]) -> None:
     for key, value in section.items():
         if isinstance(value, dict):
             _drop_folders(value)
-        elif isinstance(value, str) and key not in _NO_PATHS:
+        elif isinstance(value, str) and len(Path(value).parts) > 1:
             section[key] = without_folder(value)

@@ -67,7 +67,7 @@ CASES = {
         lambda: f'<!DOCTYPE a [<!ENTITY e0 "a">{LAUGHS}]><a>&e9;</a>',
         "20 times its size",
     ),
-    "large.spacy": (endless_docbin, "2,000,000,000 bytes"),
+    "large.spacy": (endless_docbin, "1,000,000,000 bytes"),
 }
 SLOW = ("list.json.gz", "long.conll.gz", "large.spacy", "large.xml.gz", "line.jsonl.gz")
 

@@ -60,6 +60,14 @@ def test_a_model_has_a_card_and_no_path_or_training_word(
     assert secrets_in(tmp_path / "model") == []
 
 
+def test_a_folder_named_like_a_setting_changes_nothing(train, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("auto", "sc", "pytorch"):
+        (tmp_path / name).mkdir()
+    assert "`tuning=auto`" in train()
+    assert (tmp_path / "model" / "config.cfg").read_text().count('"./') == 1
+
+
 def test_the_card_owns_up_to_a_dictionary_and_to_a_vocabulary(train, private, tmp_path):
     card = train("--dictionary", write_dictionary(private / "names.tsv"))
     assert f"**The whole dictionary**, as plain text: {len(LISTED)} terms" in card

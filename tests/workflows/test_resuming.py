@@ -1,6 +1,5 @@
 """A stopped training goes on where it was, and ends as an unbroken one does."""
 
-import errno
 import signal
 import subprocess
 import sys
@@ -124,10 +123,14 @@ def test_a_full_disk_costs_neither_the_earlier_model_nor_the_training(
 ):
     def fill_the_disk(tensors, path):
         if path.name == "network.safetensors":
-            path.write_bytes(b"half")
-            raise OSError(errno.ENOSPC, "No space left on device")
-        save_file(tensors, path)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, usual[1]))
+        try:
+            save_file(tensors, path)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
     train("model", "--seed", 1)
     earlier, save_file = weights(tmp_path / "out/model"), safetensors.torch.save_file
     with monkeypatch.context() as patch:

@@ -14,6 +14,8 @@ from ...components.span_component import SpanComponent
 from ...model.source import BUILT_IN
 
 KEY = "spacy_fewner"
+# The settings of a model that name the weights it starts from.
+WEIGHT_SETTINGS = ("encoder", "source", "forwards", "backwards", "name")
 
 
 def note_training(nlp: Language) -> None:

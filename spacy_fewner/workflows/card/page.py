@@ -9,7 +9,7 @@ from spacy.language import Language
 from ...components.matcher import DictionaryMatcher
 from ...components.span_component import SpanComponent
 from ...model.source import BUILT_IN
-from .facts import KEY
+from .facts import KEY, WEIGHT_SETTINGS
 
 _SOURCE_LICENCE = "CC-BY-SA-4.0"
 _SOURCE_CORPORA = (
@@ -134,7 +134,7 @@ def _settings(nlp: Language) -> Iterator[str]:
         yield f"{_literal(name)}: " + ", ".join(
             _literal(f"{key}={value}")
             for key, value in settings.items()
-            if not isinstance(value, dict | None) and key not in ("encoder", "source")
+            if not isinstance(value, dict | None) and key not in WEIGHT_SETTINGS
         )
     yield f"Seed {training['seed']}, {training['max_steps']:,} steps."
     yield "`config.cfg` has every setting."
