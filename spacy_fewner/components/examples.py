@@ -13,6 +13,9 @@ from ..model.passages import Text
 from ..supervision.alignment import Alignment, align
 from .doc_words import word_tokens
 
+# The text that spaCy makes up when `nlp.initialize` is given none.
+_SPACY_S_STAND_IN = "x y z "
+
 
 def distinct(examples: Iterable[Example]) -> list[Example]:
     """The examples that hold a word, without the repeats that give some more weight."""
@@ -22,6 +25,11 @@ def distinct(examples: Iterable[Example]) -> list[Example]:
 
 def align_example(example: Example, text: Text, spans_key: str) -> Alignment:
     """Match by characters, so that the reference may be tokenized in any way."""
+    if not example.reference.spans and example.text == _SPACY_S_STAND_IN:
+        raise InputError(
+            "The classifier was initialized with no examples. Give it a function that "
+            "returns them, as in nlp.initialize(lambda: examples)."
+        )
     record = doc_to_record(example.reference, spans_key)
     if record.text.rstrip() != example.predicted.text.rstrip():
         raise InputError(

@@ -173,3 +173,5 @@ def test_an_untrained_component_says_so():
     nlp.add_pipe(CLASSIFIER)
     with pytest.raises(InputError, match="not trained"):
         nlp(TEXT)
+    with pytest.raises(InputError, match="initialized with no examples"):
+        nlp.initialize()
