@@ -19,11 +19,14 @@ def check(
     exclude: Annotated[Path | None, Option(help="Terms that must not match.")] = None,
     partial: Partial = False,
     spans_key: SpansKey = "sc",
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
     as_json: Annotated[
         bool, Option("--json", help="Print everything, as JSON.")
     ] = False,
 ) -> None:
-    """Say what training would make of the data, and what it could not use."""
+    """Say what training would make of the data."""
     from ..workflows.check import check
     from .findings import format_findings
 
@@ -34,6 +37,7 @@ def check(
         exclude=exclude,
         spans_key=spans_key,
         partial=partial,
+        layout=layout_of(None, column, element, layer),
     )
     print(json.dumps(found, ensure_ascii=False) if as_json else format_findings(found))
     if found["faults"]:
@@ -61,7 +65,7 @@ def report(
     layer: Layer = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Write a page with the entities highlighted, an index, and any errors."""
+    """Write a page of highlighted entities, an index and errors."""
     from ..workflows.report.content import report
 
     if len(inputs) > 2:
