@@ -31,7 +31,8 @@ from spacy_fewner.nesting import flat_view
 from spacy_fewner.records import Mention, Record
 from spacy_fewner.supervision.splitting import EXCERPT_WORDS, split_record
 from spacy_fewner.workflows.options import TrainingOptions
-from spacy_fewner.workflows.pipelines import load_pipeline, predict_records
+from spacy_fewner.workflows.pipelines import load_pipeline
+from spacy_fewner.workflows.predicting import predict_records
 from spacy_fewner.workflows.train import train
 
 SIZES = {

@@ -29,10 +29,10 @@ from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.formats.writing import write_records
 from spacy_fewner.records import Record
 from spacy_fewner.words import split_into_words
-from spacy_fewner.workflows.annotate import annotated
 from spacy_fewner.workflows.evaluate import score
 from spacy_fewner.workflows.options import TrainingOptions
-from spacy_fewner.workflows.pipelines import load_pipeline, predict_records
+from spacy_fewner.workflows.pipelines import load_pipeline
+from spacy_fewner.workflows.predicting import annotated, predict_records
 from spacy_fewner.workflows.review import SENTENCE_WORDS
 from spacy_fewner.workflows.train import train
 

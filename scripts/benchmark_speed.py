@@ -23,6 +23,7 @@ import torch
 from speed.inference import Trials, contenders
 from speed.training import our_seconds, stock_seconds
 
+from spacy_fewner.components.architectures import DEFAULT_ENCODER
 from spacy_fewner.formats.files import write_text
 from spacy_fewner.formats.reading import read_labelled
 from spacy_fewner.formats.writing import write_records
@@ -168,7 +169,7 @@ def main() -> None:
     parser.add_argument("task", type=Path)
     parser.add_argument("--words", type=int, default=2000, help="a sample's size")
     parser.add_argument("--output", type=Path, default=Path("results/speed"))
-    parser.add_argument("--encoder", default="google-bert/bert-base-multilingual-cased")
+    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
     arguments = parser.parse_args()
     work = arguments.output.resolve()
     benchmark = Benchmark(arguments.task, work, arguments.encoder, arguments.words)

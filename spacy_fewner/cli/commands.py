@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from .app import GpuId, Model, ModelOutput, Partial, app
+from .code import Code
 from .layouts import Columns, Elements, From, Layer, SpansKey, To, layout_of
 
 
@@ -42,12 +43,18 @@ def annotate(
         str | None,
         Option(help="Use the workers of the Dask scheduler at this address."),
     ] = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Find the entities in texts. After a kill, the same command goes on."""
+    """Find the entities in texts."""
     from ..workflows.annotate import annotate
     from ..workflows.annotation.worker import Job
 
+    if code and (workers or scheduler):
+        raise InputError(
+            "Dask's workers do not get --code. Register your method through a "
+            "package's entry points, or annotate in one process."
+        )
     thresholds = dict(map(_parse_threshold, threshold or ()))
     general = thresholds.pop("", None)
     annotate(
@@ -74,9 +81,10 @@ def distill(
         int | None, Option(min=1, help="Training steps. [default: grows with the data]")
     ] = None,
     seed: Annotated[int, Option(min=0, help="The random seed.")] = 0,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train a small, fast model on what a model finds in your texts."""
+    """Train a small, fast model on what another one finds."""
     from ..workflows.distill import distill
 
     distill(model, texts, output, words=words, steps=steps, seed=seed, gpu_id=gpu_id)
@@ -101,6 +109,7 @@ def evaluate(
     column: Columns = None,
     element: Elements = None,
     layer: Layer = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a model against gold annotation."""
@@ -142,7 +151,7 @@ def convert(
     element: Elements = None,
     layer: Layer = None,
 ) -> None:
-    """Write labelled texts, raw texts or a dictionary in another format."""
+    """Write texts, spans or names in another format."""
     from ..workflows.convert import convert, convert_dictionary
 
     layout = layout_of(source_format, column, element, layer)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from .app import GpuId, Model, Partial, app
+from .code import Code
 from .layouts import Columns, Elements, From, Layer, SpansKey, layout_of
 
 
@@ -63,6 +64,7 @@ def report(
     column: Columns = None,
     element: Elements = None,
     layer: Layer = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Write a page of highlighted entities, an index and errors."""
@@ -103,6 +105,7 @@ def review(
     ] = "typed",
     source_format: From = None,
     column: Columns = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Export the sentences and names that are most worth correcting."""

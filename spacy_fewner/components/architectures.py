@@ -14,9 +14,11 @@ from ..model.tagging.tagger import TaggerShape
 from .span_model import MakeHead, SpanModel
 from .tagger_model import CharacterSettings, TaggerModel
 
+DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased"
+
 
 def build_span_model(
-    encoder: str = "google-bert/bert-base-multilingual-cased",
+    encoder: str = DEFAULT_ENCODER,
     depth: float = 0.67,
     source: str | None = BUILT_IN,
     enrich: bool = True,

@@ -14,7 +14,7 @@ from ..model.head import Head, SpanHead
 from ..model.network import SpanNetwork
 from ..model.passages import Encode, Group, Text, text_vectors
 from ..model.reader import Reader
-from .doc_words import texts_of, word_tokens
+from .doc_words import texts_of, word_indices
 from .torch_model import TorchModel
 
 # Builds a head from its vectors' parts, its labels and its longest span.
@@ -102,7 +102,7 @@ class SpanModel(TorchModel):
             set_dropout_rate(self, dropout)
         arrays, backprop = self.layers[0](list(docs), is_train)
         tensors = [xp2torch(array, requires_grad=is_train) for array in arrays]
-        rows = [[token.i for token in word_tokens(doc)] for doc in docs]
+        rows = list(map(word_indices, docs))
 
         def encode(group: Group) -> torch.Tensor:
             return torch.cat(

@@ -33,14 +33,25 @@ class Finder(nn.Module):
         # Words are projected first, so no candidate holds an encoder-wide vector.
         first, last, inside = self.project(vectors).chunk(3, dim=1)
         sums = functional.pad(inside.cumsum(0), (0, 0, 1, 0))
+        table = torch.cat([sums, first, last, self.widths])
         logits = []
         for chunk in spans.split(_CHUNK):
-            starts, ends = chunk.unbind(1)
-            widths = (ends - starts).clamp(max=_DISTINCT_WIDTHS) - 1
-            # Unlike indexing, index_select adds up its gradient in a fixed order.
-            hidden = sums.index_select(0, ends) - sums.index_select(0, starts)
-            hidden = hidden / (ends - starts)[:, None] + first.index_select(0, starts)
-            hidden += last.index_select(0, ends - 1)
-            hidden += self.widths.index_select(0, widths)
+            rows, weights = _terms(chunk, len(vectors))
+            hidden = functional.embedding_bag(
+                rows, table, per_sample_weights=weights, mode="sum"
+            )
             logits.append(self.output(functional.gelu(hidden)).squeeze(1))
         return torch.cat(logits)
+
+
+def _terms(spans: Tensor, words: int) -> tuple[Tensor, Tensor]:
+    """The five rows of the finder's table that a span adds up, and their weights."""
+    starts, ends = spans.unbind(1)
+    widths = ends - starts
+    first, last = 1 + words + starts, 2 * words + ends
+    width = 3 * words + widths.clamp(max=_DISTINCT_WIDTHS)
+    share, whole = 1 / widths, torch.ones(len(spans), device=spans.device)
+    return (
+        torch.stack([ends, starts, first, last, width], dim=1),
+        torch.stack([share, -share, whole, whole, whole], dim=1),
+    )

@@ -66,6 +66,8 @@ class VectorStore:
         # A folder may be retrained under the same name.
         stamps = sorted(file.stat().st_mtime_ns for file in Path(own.name).glob("*.*"))
         identity = [own.name, stamps, own.depth, own.window]
+        if own.precision != "auto":
+            identity.append(own.precision)
         if own.source:
             identity.append(zlib.crc32(source_file(own.source).read_bytes()))
         return _digest(identity) + ("-enriched" if own.enrich else "")

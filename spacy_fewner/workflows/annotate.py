@@ -1,23 +1,20 @@
 """Annotate a file or a folder of texts."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-
-from spacy.language import Language
 
 from ..errors import InputError
 from ..formats.reading import check_apart, read_texts
 from ..formats.source import ORDINARY, Layout
 from ..formats.writing import output_format, write_records
-from ..records import Record
-from .annotation.journal import journal_for
+from .annotation.journal import Journal, journal_in
 from .annotation.stream import Pool, Stream, ThisProcess
 from .annotation.tei import tag_tei
 from .annotation.worker import Job, Worker
-from .pipelines import predict_records
+from .progress import progress_folder
 
 
 def annotate(
@@ -47,7 +44,7 @@ def annotate(
         from .annotation.cluster import connect
 
         pool = connect(job, workers=workers, scheduler=scheduler)
-    with journal_for(job, output) as journal, pool as started:
+    with _journal_for(job, output) as journal, pool as started:
         stream = Stream(started, journal)
         if output and name == "tei":
             tag_tei(source, output, stream, layout)
@@ -65,12 +62,14 @@ def annotate(
     _summarise(stream)
 
 
-def annotated(
-    nlp: Language, spans_key: str, records: Iterable[Record]
-) -> Iterator[Record]:
-    """Each record with the model's spans in place of its own."""
-    for record, spans in predict_records(nlp, spans_key, records):
-        yield Record(record.text, spans, origin=record.origin, fields=record.fields)
+@contextmanager
+def _journal_for(job: Job, output: Path | None) -> Iterator[Journal]:
+    """What has gone into a pipe cannot be taken back, so such a run keeps nothing."""
+    if output is None or output.is_char_device() or output.is_fifo():
+        yield Journal(job)
+        return
+    with progress_folder(output) as folder, journal_in(folder, job) as journal:
+        yield journal
 
 
 def _check_cluster(workers: int | None, scheduler: str | None) -> None:

@@ -3,11 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
 import torch
-from spacy.language import Language
 
 from ..components.architectures import build_span_model
 from ..components.factories import CLASSIFIER, MATCHER
@@ -20,18 +19,19 @@ from ..model.encoder import WordEncoder
 from ..model.piece_table import save_piece_table
 from ..records import Record
 from ..words import split_into_words
-from .annotation.journal import journal_for
+from .annotation.journal import journal_in
 from .annotation.stream import Stream, ThisProcess
 from .annotation.worker import Job, Worker
 from .card.facts import note_teacher
 from .options import TrainingOptions
-from .pipelines import check_replaceable
+from .pipelines import check_replaceable, save_pipeline
 from .progress import progress_folder
-from .train import train
+from .train import trained
 
+_LESSONS = "lessons.jsonl"
 _RECIPE = "many-examples"
 _SETTINGS = {
-    f"components.{CLASSIFIER}.threshold": 0.35,
+    f"components.{CLASSIFIER}.threshold": 0.4,
     # With no encoder to run, steps are cheap, and there is more to learn.
     "training.max_steps": 1400,
 }
@@ -60,34 +60,38 @@ def distill(
     print(f"The teacher reads {size:,} words.", flush=True)
     if size < _ENOUGH_WORDS:
         print(f"That is little: a student needs about {_ENOUGH_WORDS:,} or more.")
-    with (
-        progress_folder(output.with_name(f"{output.name}-teacher")) as folder,
-        journal_for(job, folder / "lessons.jsonl") as journal,
-    ):
-        lessons = list(Stream(ThisProcess(teacher), journal)(sample))
+    with progress_folder(output) as folder:
+        with journal_in(folder, job) as journal:
+            lessons = list(Stream(ThisProcess(teacher), journal)(sample))
         _check_lessons(lessons, teacher.classifier.labels, texts)
-        write_records(folder / "lessons.jsonl", lessons, "jsonl")
-        # Written once for each teacher, so that the training can resume.
-        table = folder / hashlib.sha256(repr(job).encode()).hexdigest() / "wordpieces"
-        if not table.exists():
-            with replacing(table) as draft:
-                save_piece_table(_encoder_of(teacher.classifier), draft)
-        settings = _SETTINGS | {
-            f"initialize.components.{CLASSIFIER}.labels": teacher.classifier.labels
-        }
-        options = TrainingOptions(
-            examples=folder / "lessons.jsonl",
-            config=_RECIPE,
-            encoder=str(table),
-            lang=teacher.nlp.lang,
-            spans_key=teacher.classifier.key,
-            set_ents=teacher.classifier.set_ents,
-            steps=steps,
-            seed=seed,
-            overrides=[f"{name}={json.dumps(x)}" for name, x in settings.items()],
-        )
-        finish = partial(_take_over, teacher=teacher.nlp, words=size)
-        train(options, output, gpu_id=gpu_id, finish=finish)
+        write_records(folder / _LESSONS, lessons, "jsonl")
+        options = replace(_options(teacher, job, folder), steps=steps, seed=seed)
+        student = trained(options, folder, gpu_id=gpu_id)
+        # The matchers come along, since the spans take their identifiers from them.
+        for name, factory in teacher.nlp.pipe_factories.items():
+            if factory == MATCHER:
+                student.add_pipe(name, source=teacher.nlp, before=CLASSIFIER)
+        note_teacher(student, teacher.nlp, words=size)
+        save_pipeline(student, output)
+
+
+def _options(teacher: Worker, job: Job, folder: Path) -> TrainingOptions:
+    classifier = teacher.classifier
+    # Written once for each teacher, so that the training can resume.
+    table = folder / hashlib.sha256(repr(job).encode()).hexdigest() / "wordpieces"
+    if not table.exists():
+        with replacing(table) as draft:
+            save_piece_table(_encoder_of(classifier), draft)
+    labels = {f"initialize.components.{CLASSIFIER}.labels": classifier.labels}
+    return TrainingOptions(
+        examples=folder / _LESSONS,
+        config=_RECIPE,
+        encoder=str(table),
+        lang=teacher.nlp.lang,
+        spans_key=classifier.key,
+        set_ents=classifier.set_ents,
+        overrides=[f"{k}={json.dumps(v)}" for k, v in (_SETTINGS | labels).items()],
+    )
 
 
 def _check_lessons(lessons: list[Record], labels: Iterable[str], texts: Path) -> None:
@@ -108,11 +112,3 @@ def _encoder_of(teacher: SpanComponent) -> WordEncoder:
     default = build_span_model(source=None).settings
     assert default is not None
     return WordEncoder.from_pretrained(default, torch.device("cpu"))
-
-
-def _take_over(student: Language, *, teacher: Language, words: int) -> None:
-    """The matchers come along, since the spans take their identifiers from them."""
-    for name, factory in teacher.pipe_factories.items():
-        if factory == MATCHER:
-            student.add_pipe(name, source=teacher, before=CLASSIFIER)
-    note_teacher(student, teacher, words=words)

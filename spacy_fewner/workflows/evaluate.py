@@ -12,7 +12,8 @@ from ..formats.jsonl import json_line
 from ..formats.reading import check_apart, read_labelled
 from ..formats.source import ORDINARY, Layout
 from ..records import Mention, Record
-from .pipelines import load_pipeline, predict_records
+from .pipelines import load_pipeline
+from .predicting import predict_records
 
 
 def evaluate(

@@ -2,10 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import spacy
+from catalogue import RegistryError
 from spacy.language import Language
 from thinc import compat
 
@@ -13,9 +13,6 @@ from ..components.factories import CLASSIFIER, MATCHER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
 from ..formats.files import replacing
-from ..progress import progress_bar
-from ..records import Mention, Record
-from .predicting import batched, predict_texts
 from .sharing import shareable
 
 _CARD = "README.md"
@@ -68,22 +65,17 @@ def _unopened(model: str, error: Exception) -> InputError:
             f"'{model}' is not a trained pipeline. Give the folder that `fewner train` "
             "wrote, or the name of an installed model package."
         )
+    if isinstance(error, RegistryError) or "[E002]" in str(error):
+        return InputError(
+            f"{model} uses a function or component that is not registered "
+            f"({str(error).partition('. ')[0]}). If it was trained with --code, give "
+            "that file again."
+        )
     cause = " ".join(str(error).partition("\n{")[0].split())[:300]
     return InputError(
         f"{model}: the saved model is damaged or incomplete ({cause}). If you edited "
         "config.cfg, check it. Otherwise, copy or train the model again."
     )
-
-
-def predict_records(
-    nlp: Language, spans_key: str, records: Iterable[Record]
-) -> Iterator[tuple[Record, tuple[Mention, ...]]]:
-    """Pair each record with its predictions, in order and in bounded memory."""
-    with progress_bar("Annotating", "texts") as bar:
-        for batch in batched(records):
-            predictions = predict_texts(nlp, spans_key, [x.text for x in batch])
-            yield from zip(batch, predictions, strict=True)
-            bar.update(len(batch))
 
 
 def check_replaceable(output: Path) -> None:

@@ -1,4 +1,4 @@
-"""The hidden folder in which a training keeps its progress until it succeeds."""
+"""The hidden folder in which a long job keeps its progress until it succeeds."""
 
 import hashlib
 import shutil
@@ -29,13 +29,15 @@ def progress_folder(output: Path) -> Iterator[Path]:
     with claim(folder) as is_ours:
         if not is_ours:
             raise InputError(
-                f"Another run is training {output}. Wait, or give another output."
+                f"Another run is making {output}. Wait, or give another output."
             )
         folder.mkdir(exist_ok=True)
         try:
             yield folder
         except BaseException:
-            if any(path.is_file() for path in folder.rglob("*")):
+            if any(
+                path.is_file() and path.stat().st_size for path in folder.rglob("*")
+            ):
                 print(
                     f"The same command will go on from here. If you do not mean to run "
                     f"it, delete {folder}.",

@@ -23,8 +23,8 @@ from ..lexicon.matching import Lexicon
 from ..nesting import crossing_pair
 from ..records import Mention, Record
 from ..supervision.splitting import split_record
-from .annotate import annotated
 from .pipelines import load_pipeline
+from .predicting import annotated
 
 NAMES_FILE = "names.xlsx"
 SENTENCE_FILES = {

@@ -1,6 +1,5 @@
 """Train a pipeline: prepare a config, then hand over to spaCy's own loop."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from spacy.language import Language
@@ -18,33 +17,28 @@ from .pipelines import check_replaceable, load_pipeline, save_pipeline, use_devi
 from .progress import job_name, progress_folder
 
 
-def train(
-    options: TrainingOptions,
-    output: Path,
-    *,
-    gpu_id: int = -1,
-    finish: Callable[[Language], None] | None = None,
-) -> None:
+def train(options: TrainingOptions, output: Path, *, gpu_id: int = -1) -> None:
     """Train and save, or go on with the same training if it was stopped.
 
-    An earlier model at `output` stays until the new one is whole. `finish` may change
-    the trained pipeline before it is saved.
+    An earlier model at `output` stays until the new one is whole.
     """
     check_replaceable(output)
     use_device(gpu_id)
+    with progress_folder(output) as folder:
+        save_pipeline(trained(options, folder, gpu_id=gpu_id), output)
+
+
+def trained(options: TrainingOptions, progress: Path, *, gpu_id: int) -> Language:
+    """Train a pipeline, and keep what is finished in the folder `progress`."""
     with config_errors(options.recipe):
         config = build_config(options)
-    with config_errors(options.recipe), progress_folder(output) as folder:
-        job = folder / job_name(config)
+        job = progress / job_name(config)
         if config["paths"].get("cache", "") is None:
-            config["paths"]["cache"] = str(folder).replace("$", "$$")
+            config["paths"]["cache"] = str(progress).replace("$", "$$")
         with checkpoints_in(job):
             nlp = init_nlp(config, use_gpu=gpu_id)
             note_training(nlp)
-            nlp = run_loop(nlp, job / "best" if options.dev else None)
-        if finish:
-            finish(nlp)
-        save_pipeline(nlp, output)
+            return run_loop(nlp, job / "best" if options.dev else None)
 
 
 def add_labels(

@@ -36,7 +36,7 @@ def archive(path, count):
 
 
 def progress_of(output):
-    return output.with_name(f".{output.name}.progress")
+    return output.with_name(f".{output.name}.progress") / "journal"
 
 
 def wait_for_a_batch(output, is_running):
@@ -148,7 +148,7 @@ def test_what_has_changed_is_not_resumed(fewner, model, tmp_path, seen, change):
 
 
 def test_two_runs_cannot_share_an_output(fewner, model, examples, tmp_path):
-    with claim(progress_of(tmp_path / "found.jsonl")):
+    with claim(progress_of(tmp_path / "found.jsonl").parent):
         run = fewner(
             "annotate", model, examples, "-o", tmp_path / "found.jsonl", status=1
         )

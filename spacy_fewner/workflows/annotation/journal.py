@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ...errors import InputError
-from ...formats.locks import claim
 from .worker import Job, Outcome
 
 
@@ -48,25 +46,7 @@ class Journal:
 
 
 @contextmanager
-def journal_for(job: Job, output: Path | None) -> Iterator[Journal]:
-    """The journal beside `output`. It is removed once the work has succeeded."""
-    if output is None or output.is_char_device() or output.is_fifo():
-        yield Journal(job)
-        return
-    output = output.resolve()
-    path = output.with_name(f".{output.name}.progress")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with claim(path) as is_ours:
-        if not is_ours:
-            raise InputError(
-                f"Another run is writing {output}. Wait for it, or give another output."
-            )
-        path.touch()
-        try:
-            with path.open("r+b") as file:
-                yield Journal(job, file)
-        except BaseException:
-            if not path.stat().st_size:
-                path.unlink()
-            raise
-        path.unlink()
+def journal_in(folder: Path, job: Job) -> Iterator[Journal]:
+    (path := folder / "journal").touch()
+    with path.open("r+b") as file:
+        yield Journal(job, file)

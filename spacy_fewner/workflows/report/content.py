@@ -50,7 +50,8 @@ def report(
     if model:
         # Importing these takes seconds, and a page of spans that exist needs neither.
         from ..evaluate import score
-        from ..pipelines import load_pipeline, predict_records
+        from ..pipelines import load_pipeline
+        from ..predicting import predict_records
 
         nlp, classifier = load_pipeline(model, gpu_id)
         predicted = list(predict_records(nlp, classifier.key, records))
