@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+IN_PARALLEL = "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"
 
 
 def run(program: str, *arguments: str) -> None:
@@ -49,7 +50,7 @@ def main() -> None:
             run("ruff", "format", "--check", "--quiet")
             run("mypy")
             run("lint-imports")
-            run("python", "-m", "pytest", *options)
+            run("python", "-m", "pytest", *IN_PARALLEL, *options)
         case _:
             sys.exit(__doc__)
 

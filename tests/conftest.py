@@ -1,9 +1,11 @@
+import os
 import signal
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import torch
 from hypothesis import settings
 
 from spacy_fewner.cli.main import main
@@ -12,6 +14,11 @@ from .support import ROOT, fit, save_tiny_encoder, sentences, write_jsonl
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each core has a worker already, and threads that wait on each other crawl.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    torch.set_num_threads(1)
 
 
 def pytest_addoption(parser):

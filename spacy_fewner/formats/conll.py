@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from ..errors import InputError
 from ..records import Mention, Record, quote
@@ -226,10 +227,14 @@ def _record(sentence: _Sentence, columns: Columns, source: Source) -> Record:
 
 def write_conll(path: Path, records: Iterable[Record]) -> None:
     """Write IOB2, with as many columns as the deepest nesting needs."""
-    sentences = [_tagged(record) for record in records]
-    depth = max((len(columns) for *_, columns in sentences), default=1)
-    with write_text(path) as file:
-        for text, tokens, columns in sentences:
+    # The depth is known only at the end, and memory may not hold the sentences.
+    with write_text(path) as file, TemporaryFile("w+", encoding="ascii") as waiting:
+        depth = 1
+        for sentence in map(_tagged, records):
+            depth = max(depth, len(sentence[-1]))
+            print(json.dumps(sentence), file=waiting)
+        waiting.seek(0)
+        for text, tokens, columns in map(json.loads, waiting):
             if not tokens or not text.isprintable():
                 file.write(f"# text_json = {json.dumps(text, ensure_ascii=False)}\n")
             elif text != " ".join(tokens):

@@ -135,7 +135,7 @@ def _balance(matrices: Sequence[Array], gain: Array | float) -> Array:
     """
     squares = [numpy.einsum("ij,ij->j", matrix, matrix) for matrix in matrices]
     sizes = numpy.sqrt(numpy.sum(squares, axis=0))
-    balance: Array = numpy.sqrt((abs(gain) + _TINY) / (sizes + _TINY))
+    balance: Array = numpy.sqrt((numpy.abs(gain) + _TINY) / (sizes + _TINY))
     return balance
 
 

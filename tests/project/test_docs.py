@@ -16,7 +16,7 @@ from ..support import ROOT, sentences, write_jsonl
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # The others have tests of their own, or need corpora, a cluster or a real encoder.
 RUN = ["README.md", "docs/supervision.md", "docs/components.md", "docs/commands.md"]
-RUN += ["docs/dictionaries.md", "docs/review.md"]
+RUN += ["docs/dictionaries.md", "docs/review.md", "docs/speed.md"]
 
 
 def blocks(page, languages):

@@ -167,7 +167,10 @@ def test_a_killed_run_loses_and_doubles_nothing(fewner, model, tmp_path):
 
 
 @pytest.mark.usefixtures("small_batches")
-def test_memory_does_not_grow_with_the_input(fewner, model, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["found.jsonl", "found.conll"])
+def test_memory_does_not_grow_with_the_input(
+    fewner, model, tmp_path, monkeypatch, name
+):
     sizes, add = [], Journal.add
 
     def measure(*arguments):
@@ -178,9 +181,9 @@ def test_memory_does_not_grow_with_the_input(fewner, model, tmp_path, monkeypatc
 
     monkeypatch.setattr(Journal, "add", measure)
     source = tmp_path / "a.jsonl"
-    source.write_text((json.dumps({"text": "Eva", "note": "x" * 10_000}) + "\n") * 800)
+    source.write_text((json.dumps({"text": "Eva " + "x" * 20_000}) + "\n") * 200)
     try:
-        fewner("annotate", model, source, "-o", tmp_path / "found.jsonl")
+        fewner("annotate", model, source, "-o", tmp_path / name)
     finally:
         tracemalloc.stop()
     assert max(sizes) < source.stat().st_size / 8

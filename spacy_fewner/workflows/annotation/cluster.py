@@ -67,7 +67,7 @@ def _local_cluster(workers: int) -> LocalCluster:
     )
 
 
-def _result(future: Future) -> list[Outcome]:
+def _result(future: "Future[list[Outcome]]") -> list[Outcome]:
     try:
         outcomes: list[Outcome] = future.result()
     except (KilledWorker, FutureCancelledError) as error:
