@@ -136,7 +136,7 @@ def _balance(matrices: Sequence[Array], gain: Array | float) -> Array:
     squares = [numpy.einsum("ij,ij->j", matrix, matrix) for matrix in matrices]
     sizes = numpy.sqrt(numpy.sum(squares, axis=0))
     balance: Array = numpy.sqrt((numpy.abs(gain) + _TINY) / (sizes + _TINY))
-    return balance
+    return balance.astype(numpy.float32)
 
 
 def _quantised(weights: Array) -> tuple[Array, Array]:
