@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from .app import GpuId, Model, Partial, app
+from .code import Code
 from .layouts import Columns, Elements, From, Layer, SpansKey, layout_of
 
 
@@ -19,11 +20,14 @@ def check(
     exclude: Annotated[Path | None, Option(help="Terms that must not match.")] = None,
     partial: Partial = False,
     spans_key: SpansKey = "sc",
+    column: Columns = None,
+    element: Elements = None,
+    layer: Layer = None,
     as_json: Annotated[
         bool, Option("--json", help="Print everything, as JSON.")
     ] = False,
 ) -> None:
-    """Say what training would make of the data, and what it could not use."""
+    """Say what training would make of the data."""
     from ..workflows.check import check
     from .findings import format_findings
 
@@ -34,6 +38,7 @@ def check(
         exclude=exclude,
         spans_key=spans_key,
         partial=partial,
+        layout=layout_of(None, column, element, layer),
     )
     print(json.dumps(found, ensure_ascii=False) if as_json else format_findings(found))
     if found["faults"]:
@@ -59,9 +64,10 @@ def report(
     column: Columns = None,
     element: Elements = None,
     layer: Layer = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Write a page with the entities highlighted, an index, and any errors."""
+    """Write a page of highlighted entities, an index and errors."""
     from ..workflows.report.content import report
 
     if len(inputs) > 2:
@@ -99,6 +105,7 @@ def review(
     ] = "typed",
     source_format: From = None,
     column: Columns = None,
+    code: Code = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Export the sentences and names that are most worth correcting."""

@@ -2,24 +2,19 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import spacy
+from catalogue import RegistryError
 from spacy.language import Language
-from spacy.training.batchers import minibatch_by_words
 from thinc import compat
 
 from ..components.factories import CLASSIFIER, MATCHER
 from ..components.span_component import SpanComponent
 from ..errors import InputError
-from ..formats.docs import predictions_of
 from ..formats.files import replacing
-from ..progress import progress_bar
-from ..records import Mention, Record
 from .sharing import shareable
 
-_BATCH_CHARACTERS = 50_000
 _CARD = "README.md"
 _OWN_FILES = ("config.cfg", "meta.json", "tokenizer", "vocab")
 
@@ -70,27 +65,17 @@ def _unopened(model: str, error: Exception) -> InputError:
             f"'{model}' is not a trained pipeline. Give the folder that `fewner train` "
             "wrote, or the name of an installed model package."
         )
+    if isinstance(error, RegistryError) or "[E002]" in str(error):
+        return InputError(
+            f"{model} uses a function or component that is not registered "
+            f"({str(error).partition('. ')[0]}). If it was trained with --code, give "
+            "that file again."
+        )
     cause = " ".join(str(error).partition("\n{")[0].split())[:300]
     return InputError(
         f"{model}: the saved model is damaged or incomplete ({cause}). If you edited "
         "config.cfg, check it. Otherwise, copy or train the model again."
     )
-
-
-def predict_records(
-    nlp: Language, spans_key: str, records: Iterable[Record]
-) -> Iterator[tuple[Record, tuple[Mention, ...]]]:
-    """Pair each record with its predictions, in order and in bounded memory."""
-    with progress_bar("Annotating", "texts") as bar:
-        for batch in minibatch_by_words(
-            records, _BATCH_CHARACTERS, get_length=lambda record: len(record.text) + 1
-        ):
-            # The zone frees the batch's words, which the vocabulary would keep.
-            with nlp.memory_zone():
-                docs = nlp.pipe(record.text for record in batch)
-                predictions = [predictions_of(doc, spans_key) for doc in docs]
-            yield from zip(batch, predictions, strict=True)
-            bar.update(len(batch))
 
 
 def check_replaceable(output: Path) -> None:

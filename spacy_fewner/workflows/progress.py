@@ -1,4 +1,4 @@
-"""The hidden folder in which a training keeps its progress until it succeeds."""
+"""The hidden folder in which a long job keeps its progress until it succeeds."""
 
 import hashlib
 import shutil
@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..formats.checksums import checksum
 from ..formats.folders import input_files
 from ..formats.locks import claim
+from .card.facts import WEIGHT_SETTINGS
 
 # These are written, and have no bearing on the model.
 _OUTPUTS = ("cache", "pseudo_labels")
@@ -28,13 +29,15 @@ def progress_folder(output: Path) -> Iterator[Path]:
     with claim(folder) as is_ours:
         if not is_ours:
             raise InputError(
-                f"Another run is training {output}. Wait, or give another output."
+                f"Another run is making {output}. Wait, or give another output."
             )
         folder.mkdir(exist_ok=True)
         try:
             yield folder
         except BaseException:
-            if any(path.is_file() for path in folder.rglob("*")):
+            if any(
+                path.is_file() and path.stat().st_size for path in folder.rglob("*")
+            ):
                 print(
                     f"The same command will go on from here. If you do not mean to run "
                     f"it, delete {folder}.",
@@ -53,15 +56,15 @@ def job_name(config: Config) -> str:
     for name, path in config.interpolate()["paths"].items():
         if name in _OUTPUTS:
             paths[name] = None
-        elif isinstance(path, str) and Path(path).exists():
+        elif path and isinstance(path, str) and Path(path).exists():
             # An archive may be far larger than what training reads of it.
             mark = _stamp if name == "texts" else checksum
             paths[name] = list(map(mark, input_files(Path(path))))
     weights = [
         _stamp(file)
         for section in config.interpolate()["components"].values()
-        for value in section.get("model", {}).values()
-        if isinstance(value, str) and value and Path(value).exists()
+        for value in map(section.get("model", {}).get, WEIGHT_SETTINGS)
+        if isinstance(value, str) and Path(value).exists()
         for file in input_files(Path(value))
     ]
     job = repr([version("spacy_fewner"), config.to_str(interpolate=False), weights])

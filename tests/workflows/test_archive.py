@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import tracemalloc
+from pathlib import Path
 
 import pytest
 import spacy
@@ -21,7 +22,7 @@ from spacy_fewner.workflows import predicting
 from spacy_fewner.workflows.annotation import worker
 from spacy_fewner.workflows.annotation.journal import Journal
 
-from ..support import CLASSIFIER, found, read_jsonl, sentences
+from ..support import CLASSIFIER, ROOT, found, read_jsonl, sentences
 
 
 def archive(path, count):
@@ -35,7 +36,7 @@ def archive(path, count):
 
 
 def progress_of(output):
-    return output.with_name(f".{output.name}.progress")
+    return output.with_name(f".{output.name}.progress") / "journal"
 
 
 def wait_for_a_batch(output, is_running):
@@ -147,7 +148,7 @@ def test_what_has_changed_is_not_resumed(fewner, model, tmp_path, seen, change):
 
 
 def test_two_runs_cannot_share_an_output(fewner, model, examples, tmp_path):
-    with claim(progress_of(tmp_path / "found.jsonl")):
+    with claim(progress_of(tmp_path / "found.jsonl").parent):
         run = fewner(
             "annotate", model, examples, "-o", tmp_path / "found.jsonl", status=1
         )
@@ -166,7 +167,10 @@ def test_a_killed_run_loses_and_doubles_nothing(fewner, model, tmp_path):
 
 
 @pytest.mark.usefixtures("small_batches")
-def test_memory_does_not_grow_with_the_input(fewner, model, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["found.jsonl", "found.conll"])
+def test_memory_does_not_grow_with_the_input(
+    fewner, model, tmp_path, monkeypatch, name
+):
     sizes, add = [], Journal.add
 
     def measure(*arguments):
@@ -177,9 +181,9 @@ def test_memory_does_not_grow_with_the_input(fewner, model, tmp_path, monkeypatc
 
     monkeypatch.setattr(Journal, "add", measure)
     source = tmp_path / "a.jsonl"
-    source.write_text((json.dumps({"text": "Eva", "note": "x" * 10_000}) + "\n") * 800)
+    source.write_text((json.dumps({"text": "Eva " + "x" * 20_000}) + "\n") * 200)
     try:
-        fewner("annotate", model, source, "-o", tmp_path / "found.jsonl")
+        fewner("annotate", model, source, "-o", tmp_path / name)
     finally:
         tracemalloc.stop()
     assert max(sizes) < source.stat().st_size / 8
@@ -239,3 +243,17 @@ def test_a_worker_that_is_killed_costs_no_record(fewner, model, tmp_path):
         killer.join()
     assert was_midway == [True]
     assert output.read_text() == fewner("annotate", model, source).out
+
+
+@pytest.mark.slow
+def test_the_slurm_recipe_runs_with_a_stand_in_for_srun(fewner, model, tmp_path):
+    for name, body in {"srun": 'exec "$@"', "hostname": "echo 127.0.0.1"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / name).chmod(0o755)
+    path = f"{tmp_path}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    job = {"PATH": path, "SLURM_JOB_ID": str(os.getpid()), "SLURM_CPUS_PER_TASK": "1"}
+    source, output = archive(tmp_path / "a.jsonl", 50), tmp_path / "found.jsonl"
+    command = "bash", ROOT / "scripts" / "annotate.slurm", model, source, "-o", output
+    subprocess.run(command, env=os.environ | job, cwd=tmp_path, check=True, timeout=300)
+    assert output.read_text() == fewner("annotate", model, source).out
+    assert not list(tmp_path.glob(".*"))

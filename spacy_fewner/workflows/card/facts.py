@@ -14,6 +14,8 @@ from ...components.span_component import SpanComponent
 from ...model.source import BUILT_IN
 
 KEY = "spacy_fewner"
+# The settings of a model that name the weights it starts from.
+WEIGHT_SETTINGS = ("encoder", "source", "forwards", "backwards", "name")
 
 
 def note_training(nlp: Language) -> None:
@@ -44,8 +46,8 @@ def note_training(nlp: Language) -> None:
 def note_teacher(nlp: Language, teacher: Language, *, words: int) -> None:
     """Record that the model learnt from what `teacher` found in so many words."""
     facts = nlp.meta.setdefault(KEY, {})
-    # What training took for examples was the teacher's output.
-    for name in ("example_words", "example_spans", "raw_words"):
+    # What training took for examples and an encoder was made from the teacher.
+    for name in ("example_words", "example_spans", "raw_words", "encoder"):
         facts.pop(name, None)
     facts["distilled_words"] = words
     facts["teacher"] = teacher.meta.get(KEY, {})
