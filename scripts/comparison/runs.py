@@ -26,7 +26,7 @@ from spacy_fewner.records import Mention, Record
 from spacy_fewner.workflows.config import config_errors, load_recipe
 from spacy_fewner.workflows.loop import run_loop
 from spacy_fewner.workflows.options import TrainingOptions, build_config
-from spacy_fewner.workflows.pipelines import predict_records
+from spacy_fewner.workflows.predicting import predict_records
 
 from .systems import MATCHING, MODEL, STACKED, System
 

@@ -7,7 +7,7 @@ import spacy
 from rivals.recipes import FROM_DICTIONARY, FROM_EXAMPLES
 
 from spacy_fewner.errors import InputError
-from spacy_fewner.workflows.pipelines import predict_records
+from spacy_fewner.workflows.predicting import predict_records
 
 from .. import weak
 from ..support import CLASSIFIER, ROOT, marked, sentences, write_jsonl
@@ -83,11 +83,13 @@ def test_the_documented_method_learns_and_takes_a_new_label(
     things = write_jsonl(tmp_path / "things.jsonl", [marked("Eva sold a [mill|THING]")])
     fewner("add-label", "--code", mine, model, "--examples", things, "--output", more)
     assert f1(spacy.load(model), sentences(20, seed=1)) > 0.7
+    gold = write_jsonl(tmp_path / "gold.jsonl", sentences(5))
+    assert "PERS" in fewner("evaluate", "--code", mine, model, gold).out
     own, added = spacy.load(more).get_pipe(CLASSIFIER).model.network.heads
     assert (type(own).__name__, own.share, added.labels) == ("Sampled", 0.9, ("THING",))
 
 
-def test_the_config_alone_says_which_head_is_loaded(train, tmp_path):
+def test_the_config_alone_says_which_head_is_loaded(train, fewner, examples, tmp_path):
     train("ner-dp")
     model = tmp_path / "model"
     assert "rivals" not in (model / CLASSIFIER / "network.json").read_text("utf-8")
@@ -95,6 +97,8 @@ def test_the_config_alone_says_which_head_is_loaded(train, tmp_path):
     (model / "config.cfg").write_text(config.replace("ner-dp.v1", "iobp.v1"))
     with pytest.raises(InputError, match="do not fit the head"):
         spacy.load(model)
+    (model / "config.cfg").write_text(config.replace("ner-dp.v1", "other.v1"))
+    assert "--code" in fewner("evaluate", model, examples, status=1).err
 
 
 def test_faults_in_code_and_settings_are_told_plainly(train, fewner, tmp_path):

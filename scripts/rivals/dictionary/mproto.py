@@ -67,7 +67,7 @@ class MProto(TaggingRival):
 
     def tag_logits(self, batch: Encoded) -> Tensor:
         cosines = unit(self.network(batch)) @ self.prototypes.T
-        return self.scale * cosines.unflatten(1, (-1, _A_CLASS)).amax(dim=2)
+        return self.scale * cosines.view(len(cosines), -1, _A_CLASS).amax(dim=2)
 
 
 def transport(costs: Tensor, masses: Tensor, smoothing: float) -> Tensor:
