@@ -5,9 +5,9 @@ from functools import partial
 
 from thinc.api import Model
 
-from ..model.encoder import EncoderSettings, Tuning
 from ..model.head import SpanHead
 from ..model.precision import Precision
+from ..model.settings import EncoderSettings, Tuning
 from ..model.sitner_head import SitnerHead
 from ..model.source import BUILT_IN
 from ..model.tagging.tagger import TaggerShape

@@ -9,11 +9,12 @@ from spacy.tokens import Doc
 from thinc.api import Model, set_dropout_rate, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
 
-from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.encoder import WordEncoder
 from ..model.head import Head, SpanHead
 from ..model.network import SpanNetwork
 from ..model.passages import Encode, Group, Text, text_vectors
 from ..model.reader import Reader
+from ..model.settings import EncoderSettings
 from .doc_words import texts_of, word_indices
 from .torch_model import TorchModel
 

@@ -9,8 +9,9 @@ import torch
 from thinc.util import get_torch_default_device
 
 from ..errors import InputError
-from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.encoder import WordEncoder
 from ..model.passages import Group, Text, text_vectors
+from ..model.settings import EncoderSettings
 from ..model.tagging.characters import CharacterEncoder, CharacterModel
 from ..model.tagging.flair import read_flair_model
 from ..model.tagging.tagger import Tagger, TaggerShape, TagHead

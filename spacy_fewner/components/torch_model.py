@@ -17,7 +17,8 @@ from ..formats.checksums import check_manifest, write_manifest
 from ..formats.files import replacing
 from ..formats.tensors import save_tensors
 from ..formats.versions import FORMAT_VERSION, check_version, reading_saved
-from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.encoder import WordEncoder
+from ..model.settings import EncoderSettings
 from ..supervision.vectors import VectorStore
 
 _FILES = ("network.json", "network.safetensors", "layers.msgpack")

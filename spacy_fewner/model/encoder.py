@@ -1,62 +1,32 @@
 """A vector for each word of a text of any length."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from itertools import chain, repeat
-from typing import Any, Literal, Self, SupportsIndex
+from typing import Any, Self, SupportsIndex
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from ..errors import InputError
 from .adapters import add_adapters, merged_weights
 from .huggingface import Pretrained, describe, load_pretrained, rebuild
 from .int8 import Int8Transformer, can_run_in_int8
-from .pieces import MAX_WORD_PIECES, Row, SpecialPieces, split_words, window_rows
-from .precision import Precision, batch_pieces, compute_dtype
+from .pieces import Row, SpecialPieces, split_words, window_rows
+from .precision import batch_pieces, compute_dtype
+from .settings import EncoderSettings
 from .source import source_for
 from .spelling import SPELLING_WIDTH, spelling_vectors
 from .windows import batch_by_length
 
-Tuning = Literal["auto", "lora", "full", "frozen"]
-
 # Stands for the mask piece. No word is white space.
 MASKED = " "
 
-_MIN_WINDOW = 2 * MAX_WORD_PIECES
 # So many keep a processor's arithmetic busy, and still fit its cache.
 _INT8_BATCH_PIECES = 256
 # The depths, as shares of all layers, that an enriched vector also draws on.
 _LOWER_DEPTHS = (0.25, 0.625)
 _LOWER_SCALE = 0.5
-
-
-@dataclass(frozen=True)
-class EncoderSettings:
-    """See docs/components.md for what each setting does."""
-
-    name: str
-    depth: float
-    tuning: Tuning
-    rank: int
-    window: int
-    mask_rate: float
-    precision: Precision
-    source: str | None = None
-    enrich: bool = False
-
-    def __post_init__(self) -> None:
-        if not 0 < self.depth <= 1:
-            raise InputError(
-                f"The encoder's depth is {self.depth}. Give the share of its layers "
-                "to keep: above 0 and at most 1."
-            )
-        if self.window < _MIN_WINDOW:
-            raise InputError(
-                f"The encoder's window is {self.window} wordpieces. "
-                f"Make it at least {_MIN_WINDOW}."
-            )
 
 
 class WordEncoder(nn.Module):

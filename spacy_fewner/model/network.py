@@ -7,9 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import InputError
-from .encoder import EncoderSettings, WordEncoder
+from .encoder import WordEncoder
 from .head import Head, SpanHead
 from .reader import Reader
+from .settings import EncoderSettings
 
 _ENCODER = "encoder."
 

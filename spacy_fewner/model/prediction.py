@@ -9,6 +9,7 @@ import torch
 from .decoding import ScoredSpan
 from .head import Encoded, Head
 from .passages import Encode, Text, group_passages
+from .precision import batch_pieces
 
 _GROUP_WORDS = 4096
 
@@ -58,7 +59,9 @@ def find_hits(
 ) -> Iterator[Hit]:
     """Every span that reaches its threshold, whether or not it clashes with others."""
     max_width = max(head.max_width for head in heads)
-    for group in group_passages(texts, max_width=max_width, budget=_GROUP_WORDS):
+    # A word is about two pieces, and a group has to fill a GPU's batch.
+    budget = max(_GROUP_WORDS, batch_pieces(heads[0].centre.device) // 2)
+    for group in group_passages(texts, max_width=max_width, budget=budget):
         vectors = encode(group)
         candidates = [passage.candidates for passage in group.passages]
         rows = torch.from_numpy(group.place(candidates)).to(vectors.device)

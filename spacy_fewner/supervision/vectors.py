@@ -12,7 +12,8 @@ import torch
 from torch import Tensor
 
 from ..formats.files import replacing
-from ..model.encoder import EncoderSettings, WordEncoder
+from ..model.encoder import WordEncoder
+from ..model.settings import EncoderSettings
 from ..model.source import source_file
 from ..model.windows import tile
 from ..progress import progress_bar

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from spacy_fewner.errors import InputError
-from spacy_fewner.model.encoder import EncoderSettings, WordEncoder
+from spacy_fewner.model.encoder import WordEncoder
 from spacy_fewner.model.precision import batch_pieces, compute_dtype
+from spacy_fewner.model.settings import EncoderSettings
 
 CPU = torch.device("cpu")
 WORDS = ["Then", "Zora", "went", "to", "Paris", "."]

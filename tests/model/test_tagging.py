@@ -7,7 +7,8 @@ import pytest
 import torch
 
 from spacy_fewner.errors import InputError
-from spacy_fewner.model.encoder import EncoderSettings, WordEncoder
+from spacy_fewner.model.encoder import WordEncoder
+from spacy_fewner.model.settings import EncoderSettings
 from spacy_fewner.model.tagging.augmentation import Augmenter
 from spacy_fewner.model.tagging.characters import CharacterEncoder, CharacterModel
 from spacy_fewner.model.tagging.crf import Crf

@@ -10,8 +10,9 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from ..decoding import ScoredSpan
-from ..encoder import EncoderSettings, WordEncoder
+from ..encoder import WordEncoder
 from ..network import split_state
+from ..settings import EncoderSettings
 from .characters import CharacterEncoder
 from .crf import Crf
 
