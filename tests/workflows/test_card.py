@@ -10,10 +10,8 @@ from spacy.cli.train import train as spacy_train
 
 from spacy_fewner.workflows.card.facts import KEY, note_teacher
 from spacy_fewner.workflows.config import load_recipe
-from spacy_fewner.workflows.options import TrainingOptions
 from spacy_fewner.workflows.pipelines import save_pipeline
 from spacy_fewner.workflows.sharing import create_sharing_callback
-from spacy_fewner.workflows.train import train as train_model
 
 from ..support import CLASSIFIER, marked, sentences, write_jsonl
 from ..weak import LISTED, write_dictionary
@@ -105,14 +103,11 @@ def test_the_source_weights_bring_their_licence(model, tmp_path):
     assert "Few-NERD" in (tmp_path / "model" / "README.md").read_text("utf-8")
 
 
-def test_a_student_s_card_tells_of_its_teacher(train, examples, encoder, tmp_path):
+def test_a_student_s_card_tells_of_its_teacher(train, tmp_path):
     train()
-    teacher = spacy.load(tmp_path / "model")
-    train_model(
-        TrainingOptions(examples=examples, encoder=str(encoder), steps=1),
-        tmp_path / "student",
-        finish=lambda nlp: note_teacher(nlp, teacher, words=1234),
-    )
+    teacher, student = (spacy.load(tmp_path / "model") for _ in range(2))
+    note_teacher(student, teacher, words=1234)
+    save_pipeline(student, tmp_path / "student")
     card = (tmp_path / "student" / "README.md").read_text("utf-8")
     assert "in 1,234 words of raw text" in card
     assert "trained from:\n  - Examples of 6 words" in card

@@ -147,7 +147,7 @@ def test_two_runs_do_not_train_one_folder(train, tmp_path):
     (tmp_path / "out").mkdir()
     with claim(tmp_path / "out" / ".model.progress"):
         train("model", status=1)
-    assert "Another run is training" in train.last.err
+    assert "Another run is making" in train.last.err
 
 
 @pytest.mark.slow
