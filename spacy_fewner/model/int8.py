@@ -1,6 +1,6 @@
 """Run an encoder of BERT's family in 8-bit integers, on ONNX Runtime."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -50,14 +50,14 @@ class Int8Transformer:
         self._model, self._arrays = graph.serialize(depths), graph.arrays
         self._sessions: dict[int, onnxruntime.InferenceSession] = {}
 
-    def __call__(self, batches: Sequence[list[list[int]]]) -> Iterator[list[Tensor]]:
+    def __call__(self, batches: Sequence[list[list[int]]]) -> list[list[Tensor]]:
         """Each batch's states, (rows, pieces, width). Its rows must be equally long."""
         threads = torch.get_num_threads()
         if threads == 1 or len(batches) < _BATCHES_A_THREAD * threads:
-            yield from map(partial(self._run, self._session(threads)), batches)
-            return
+            return list(map(partial(self._run, self._session(threads)), batches))
         with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(partial(self._run, self._session(1)), batches)
+            # Work in torch must wait for them all: its idle threads spin on the cores.
+            return list(pool.map(partial(self._run, self._session(1)), batches))
 
     def _run(self, session: Any, rows: list[list[int]]) -> list[Tensor]:
         embeddings: Array = self._pieces[numpy.array(rows)]
