@@ -36,7 +36,6 @@ from spacy_fewner.workflows.train import train
 Figures = dict[str, float]
 
 CASES = ("sentences", "two labels", "documents", "single calls")
-LORA = "components.span_prototype_classifier.model.tuning=lora"
 
 
 class Benchmark:
@@ -91,10 +90,10 @@ class Benchmark:
             "Training spancat": (stock, 0.5),
             "Training the default, on few examples": (ours, 2),
             "Training the default, on many": (ours, 15),
-            "Training with adapters": (partial(ours, overrides=[LORA]), 2),
+            "Training many-examples": (partial(ours, recipe="many-examples"), 15),
         }
         rows = {
-            title: self.once(title, partial(self._rate, job, share, ".spacy"))
+            title: self.once(title, partial(self._rate, job, share))
             for title, (job, share) in jobs.items()
         }
         print_row("One pass", "words", "words a second")
@@ -121,8 +120,8 @@ class Benchmark:
         write_records(path, records, "docbin" if suffix == ".spacy" else "jsonl")
         return path, sum(len(split_into_words(record.text)) for record in records)
 
-    def _rate(self, job: Callable[[Path], float], share: float, suffix: str) -> Figures:
-        path, words = self._sample(share, suffix)
+    def _rate(self, job: Callable[[Path], float], share: float) -> Figures:
+        path, words = self._sample(share, ".spacy")
         return {"words": words, "rate": words / job(path)}
 
     def _annotate(self, share: float) -> Figures:

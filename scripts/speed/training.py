@@ -2,7 +2,6 @@
 
 import io
 import time
-from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -23,7 +22,7 @@ _STOCK_BATCH = {
 
 
 def stock_seconds(examples: Path, encoder: str) -> float:
-    """The loop alone, without loading the encoder. The batch size is its fastest."""
+    """The loop alone, without loading the encoder."""
     config = stock_spancat(encoder).config
     config["paths"]["train"] = str(examples)
     config["corpora"]["dev"] = {"@readers": "spacy_fewner.Corpus.v1", "path": None}
@@ -31,9 +30,9 @@ def stock_seconds(examples: Path, encoder: str) -> float:
     return _one_pass(config)[1]
 
 
-def our_seconds(examples: Path, encoder: str, overrides: Sequence[str] = ()) -> float:
+def our_seconds(examples: Path, encoder: str, recipe: str | None = None) -> float:
     """With initialisation, since that is where a frozen encoder does its work."""
-    options = TrainingOptions(examples=examples, encoder=encoder, overrides=overrides)
+    options = TrainingOptions(examples=examples, encoder=encoder, config=recipe)
     return sum(_one_pass(build_config(options)))
 
 
