@@ -16,8 +16,11 @@ import time
 import venv
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 import torch
 from speed.inference import Trials, contenders
@@ -64,7 +67,7 @@ class Benchmark:
                 examples = self.work / "examples.jsonl"
                 convert(support, examples, keep=labels)
                 options = TrainingOptions(examples=examples, encoder=self.encoder)
-                train(options, models[labels])
+                apart(train, options, models[labels])
         return models
 
     def annotation(self, peers: Path) -> None:
@@ -122,7 +125,7 @@ class Benchmark:
 
     def _rate(self, job: Callable[[Path], float], share: float) -> Figures:
         path, words = self._sample(share, ".spacy")
-        return {"words": words, "rate": words / job(path)}
+        return {"words": words, "rate": words / apart(job, path)}
 
     def _annotate(self, share: float) -> Figures:
         texts, words = self._sample(share, ".jsonl")
@@ -140,6 +143,12 @@ class Benchmark:
             "seconds": time.perf_counter() - start,
             "memory": memory,
         }
+
+
+def apart(job: Callable[..., Any], *arguments: Any) -> Any:
+    """Run it in another process. A child's peak memory starts at its parent's."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(job, *arguments).result()
 
 
 def first_words(records: Iterable[Record], words: int) -> Iterator[Record]:

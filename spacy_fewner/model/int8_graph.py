@@ -20,6 +20,7 @@ _LARGEST_WEIGHT = 63
 _LARGEST_INPUT = 127
 _INPUT_ZERO = 128
 _TINY = 1e-6
+_NO_GAIN = numpy.ones(1, numpy.float32)
 
 
 class Graph:
@@ -89,7 +90,7 @@ class Graph:
     def _products(self, inputs: str, names: Sequence[str]) -> list[str]:
         """The inputs times each linear layer's weights, without its bias."""
         matrices = [self._weights[f"{name}.weight"] for name in names]
-        balance = _balance(matrices, self._gains.get(inputs, 1.0))
+        balance = _balance(matrices, self._gains.get(inputs, _NO_GAIN))
         inputs = self._op("Mul", inputs, 1 / balance)
         axis = self._constant([-1])
         highest = self._op("ReduceMax", inputs, axis)
@@ -127,7 +128,7 @@ class Graph:
         return output
 
 
-def _balance(matrices: Sequence[Array], gain: Array | float) -> Array:
+def _balance(matrices: Sequence[Array], gain: Array) -> Array:
     """By how much to shrink each input and to enlarge its weights.
 
     A few large inputs or weights would leave few steps for the others. This is
@@ -136,7 +137,7 @@ def _balance(matrices: Sequence[Array], gain: Array | float) -> Array:
     squares = [numpy.einsum("ij,ij->j", matrix, matrix) for matrix in matrices]
     sizes = numpy.sqrt(numpy.sum(squares, axis=0))
     balance: Array = numpy.sqrt((numpy.abs(gain) + _TINY) / (sizes + _TINY))
-    return balance.astype(numpy.float32)
+    return balance
 
 
 def _quantised(weights: Array) -> tuple[Array, Array]:
