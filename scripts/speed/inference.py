@@ -113,7 +113,11 @@ class Trials:
             [sys.executable if contender.is_spacy else self.peers, "-m", "speed.trial"],
             input=json.dumps(task),
             cwd=Path(__file__).parent.parent,
-            env=os.environ | {"OMP_NUM_THREADS": str(torch.get_num_threads())},
+            env=os.environ
+            | {
+                "OMP_NUM_THREADS": str(torch.get_num_threads()),
+                "ORT_DISABLE_TELEMETRY": "1",
+            },
             capture_output=True,
             text=True,
             check=False,

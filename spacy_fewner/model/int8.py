@@ -1,16 +1,23 @@
 """Run an encoder of BERT's family in 8-bit integers, on ONNX Runtime."""
 
+import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy
-import onnxruntime
 import torch
 from torch import Tensor
 
 from .int8_graph import INPUT, Array, Graph
+
+# Unless told so before it starts, ONNX Runtime reports on its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime
+
+# For a program that started it before we could.
+onnxruntime.disable_telemetry_events()
 
 # The model types that have BERT's layers, and whether their positions count from
 # the padding piece.

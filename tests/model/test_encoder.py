@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -13,6 +16,8 @@ from spacy_fewner.errors import InputError
 from spacy_fewner.model.encoder import WordEncoder
 from spacy_fewner.model.precision import batch_pieces, compute_dtype
 from spacy_fewner.model.settings import EncoderSettings
+
+from ..support import ROOT
 
 CPU = torch.device("cpu")
 WORDS = ["Then", "Zora", "went", "to", "Paris", "."]
@@ -146,3 +151,16 @@ def test_an_incomplete_folder_is_refused(encoder, tmp_path, lost):
     shutil.copytree(encoder, tmp_path / "e", ignore=shutil.ignore_patterns(lost))
     with pytest.raises(InputError, match="Cannot load the encoder"):
         load(tmp_path / "e")
+
+
+def test_onnx_runtime_makes_no_identifier_to_report_with(encoder, tmp_path):
+    program = (
+        "import sys; from tests.model.test_encoder import load; "
+        "load(sys.argv[1], precision='auto')([['a']])"
+    )
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    # This process has the setting already, so only the paths are passed on.
+    paths = {name: value for name, value in os.environ.items() if "PATH" in name}
+    command = [sys.executable, "-c", program, encoder]
+    subprocess.run(command, env=paths | home, cwd=ROOT, check=True)
+    assert not list(tmp_path.rglob("Microsoft"))

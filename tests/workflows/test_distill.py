@@ -1,13 +1,17 @@
 import json
+from functools import partial
 
 import pytest
 import spacy
 import torch
 from transformers import AutoModel
 
+from spacy_fewner.components.architectures import build_span_model
 from spacy_fewner.model.piece_table import save_piece_table
+from spacy_fewner.workflows import distill
 from spacy_fewner.workflows.pipelines import save_pipeline
 
+from ..saved.make import CURRENT, unpacked
 from ..support import CLASSIFIER, found, marked, mentions, sentences, write_jsonl
 
 
@@ -72,3 +76,15 @@ def test_texts_with_no_entity_are_refused(fewner, model, tmp_path):
     )
     run = fewner("distill", model, "--texts", texts, "-o", tmp_path / "s", status=1)
     assert "the teacher finds no entity" in run.err
+
+
+@pytest.mark.parametrize("kind", ["tok2vec", "stacked-tagger", "transformer-tagger"])
+def test_other_kinds_of_model_can_teach(
+    fewner, encoder, examples, tmp_path, monkeypatch, kind
+):
+    """The tiny encoder stands in for the default, whose table the first two need."""
+    tiny = partial(build_span_model, str(encoder))
+    monkeypatch.setattr(distill, "build_span_model", tiny)
+    teacher = unpacked(CURRENT / f"{kind}.zip", tmp_path)
+    fewner("distill", teacher, "--texts", examples, "--steps", 1, "-o", tmp_path / "s")
+    assert spacy.load(tmp_path / "s").get_pipe(CLASSIFIER).labels == ("LOC", "PERS")
