@@ -1,7 +1,6 @@
-"""The registered corpus reader and batcher."""
+"""The registered corpus reader."""
 
-import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import minibatch
 
 from ..errors import InputError
 from ..formats.docs import record_to_doc
@@ -22,7 +20,6 @@ from .raw_text import MAX_RAW_WORDS, sample_raw_text
 
 # However few the labelled words, they are repeated as if there were this many.
 _LEAST_LABELLED = 100
-_SORTING_BUFFER = 2048
 
 
 def read_examples(
@@ -104,26 +101,3 @@ def create_corpus(
 
 def _count_words(records: list[Record]) -> int:
     return sum(len(split_into_words(record.text)) for record in records)
-
-
-def create_batcher(
-    words: int,
-) -> Callable[[Iterable[Example]], Iterator[list[Example]]]:
-    """Batch about `words` words of texts alike in length, which need little padding."""
-
-    def batch(examples: Iterable[Example]) -> Iterator[list[Example]]:
-        for buffer in minibatch(examples, _SORTING_BUFFER):
-            # The noise gives a text other neighbours in each epoch.
-            buffer.sort(key=lambda example: len(example) * random.uniform(0.75, 1.33))
-            batches: list[list[Example]] = []
-            size = 0
-            for example in buffer:
-                if not batches or size + len(example) / 2 > words:
-                    batches.append([])
-                    size = 0
-                batches[-1].append(example)
-                size += len(example)
-            random.shuffle(batches)
-            yield from batches
-
-    return batch
