@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .activation import gelu
+
 _HIDDEN = 256
 _DISTINCT_WIDTHS = 16
 # Few candidates are entities. Starting there saves the steps spent learning it.
@@ -40,7 +42,7 @@ class Finder(nn.Module):
             hidden = functional.embedding_bag(
                 rows, table, per_sample_weights=weights, mode="sum"
             )
-            logits.append(self.output(functional.gelu(hidden)).squeeze(1))
+            logits.append(self.output(gelu(hidden)).squeeze(1))
         return torch.cat(logits)
 
 

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .activation import gelu
 from .spelling import NGRAM_BUCKETS, ngram_ids
 
 _EMBEDDING = 32
@@ -52,9 +53,7 @@ class Reader(nn.Module):
             # With no spelling, a word looks like one that training never saw.
             spelling = spelling * (torch.rand_like(spelling[:, :1]) > _SPELLING_DROPOUT)
             spelling = functional.dropout(spelling, _SPELLING_DROPOUT)
-        hidden = functional.gelu(
-            self.project(torch.cat([vectors, spelling, shapes], 1))
-        )
+        hidden = gelu(self.project(torch.cat([vectors, spelling, shapes], 1)))
         has_left = torch.ones_like(hidden[:, :1])
         has_left[[0, *accumulate(map(len, texts[:-1]))]] = 0
         has_right = has_left.roll(-1, 0)
@@ -64,7 +63,7 @@ class Reader(nn.Module):
                 hidden,
                 hidden.roll(-1, 0) * has_right,
             ]
-            hidden = hidden + functional.gelu(layer(torch.cat(around, 1)))
+            hidden = hidden + gelu(layer(torch.cat(around, 1)))
         return hidden
 
 
